@@ -138,7 +138,7 @@ func replacePods(t *testing.T, p *stack.Probe) {
 		awaitPods(t)
 	})
 	require.NoError(t, p.DB(contracts.UserActivity).Exec(`DELETE FROM actions`).Error)
-	require.Error(t, l.check(), "a planted loss")
+	require.Error(t, l.Check(), "a planted loss")
 }
 
 func requireImages(t *testing.T, tag string) {

@@ -3,34 +3,18 @@
 package cluster
 
 import (
-	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
-	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"pin.example/libs/contracts"
-	st "pin.example/libs/platform/servicetest"
 	"pin.example/tests/access"
+	"pin.example/tests/load"
 	"pin.example/tests/stack"
 )
-
-// load is clients that never retry: any answer but success fails the test.
-type load struct {
-	scene *access.Scene
-	reads atomic.Int64
-
-	mutex sync.Mutex
-	flows []flow
-}
-
-// flow is a new unit, a deal that leaves it in a status, a favorite and a post.
-type flow struct{ unit, deal, status, post string }
 
 // pages has one for each of the first release's Deployments.
 var pages = []string{
@@ -38,112 +22,24 @@ var pages = []string{
 	"/api/v1/notifications", "/api/v1/rewards/accruals", "/api/v1/activity",
 }
 
-// underLoad runs change amid three writers and a reader, which start before it and end after it.
-// Each of their writes must then take effect once.
-func underLoad(t *testing.T, p *stack.Probe, change func()) *load {
-	l := &load{scene: access.NewScene(t, p)}
-	l.scene.As(access.Investor).Put("/notifications/subscriptions/"+l.scene.As(access.Developer).UserID.String(), nil).OK()
-	var stopped atomic.Bool
-	var clients sync.WaitGroup
-	stop := func() { stopped.Store(true); clients.Wait() }
-	defer stop()
-	client := func(name string, pace time.Duration, step func(t *testing.T, s *access.Scene)) {
-		clients.Go(func() {
-			t.Run(name, func(t *testing.T) {
-				for tick := time.Tick(pace); !stopped.Load(); <-tick {
-					step(t, l.scene.In(t))
-				}
-			})
-		})
-	}
-	client("reader", 200*time.Millisecond, func(_ *testing.T, s *access.Scene) {
-		s.As(access.Agent).Site(http.MethodGet, pages[int(l.reads.Add(1))%len(pages)], nil).OK()
+// underLoad runs change amid clients that start before it and end after it. Each of their writes must then take effect once.
+func underLoad(t *testing.T, p *stack.Probe, change func()) *load.Load {
+	l := load.Start(t, p, load.Options{
+		Read: func(_ *testing.T, s *access.Scene, n int) {
+			s.As(access.Agent).Site(http.MethodGet, pages[n%len(pages)], nil).OK()
+		},
+		ReadPace: 200 * time.Millisecond, WritePace: 6 * time.Second, Patience: patience,
 	})
-	for _, status := range []string{"Booked", "Sold", "Free"} {
-		client(status, 6*time.Second, func(t *testing.T, s *access.Scene) { l.write(t, s, status) })
-	}
-
-	l.progress(t)
+	defer l.Stop()
+	l.Progress(6)
 	change()
-	l.progress(t)
-	stop()
-	await(t, "each write has taken effect", l.check)
+	l.Progress(6)
+	l.Stop()
+	await(t, "each write has taken effect", l.Check)
 	settle(t, p)
-	require.NoError(t, l.check())
-	t.Logf("%d flows and %d reads", len(l.flows), l.reads.Load())
+	require.NoError(t, l.Check())
+	t.Log(l)
 	return l
-}
-
-func (l *load) write(t *testing.T, s *access.Scene, status string) {
-	developer := s.As(access.Developer)
-	f := flow{unit: s.NewFlat(developer).String(), post: s.Draft(), status: status}
-	awaitCount(t, s.Probe, 1, contracts.CRM, `SELECT count(*) FROM units WHERE id = ?`, f.unit)
-	f.deal = s.Deal(f.unit, "book")
-	switch status {
-	case "Sold":
-		developer.Post("/deals/"+f.deal+"/sell", nil).OK()
-		developer.Post("/deals/"+f.deal+"/complete", nil).OK()
-	case "Free":
-		developer.Post("/deals/"+f.deal+"/cancel", st.JSON{"reason": "Under load"}).OK()
-	}
-	s.As(access.Investor).Put("/favorites/"+f.unit, nil).OK()
-	developer.Post("/posts/"+f.post+"/publish", nil).OK()
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.flows = append(l.flows, f)
-}
-
-// progress waits until six more flows have ended.
-func (l *load) progress(t *testing.T) {
-	ended := func() int {
-		l.mutex.Lock()
-		defer l.mutex.Unlock()
-		return len(l.flows)
-	}
-	goal := ended() + 6
-	await(t, "the clients have made progress", func() error {
-		require.False(t, t.Failed(), "a request failed")
-		if n := ended(); n < goal {
-			return fmt.Errorf("%d flows of %d", n, goal)
-		}
-		return nil
-	})
-}
-
-// check names the effects that are missing or repeated.
-func (l *load) check() (err error) {
-	s := l.scene
-	accruals, inbox := all(s.As(access.Agent), "/rewards/accruals"), all(s.As(access.Investor), "/notifications")
-	saved, published := all(s.As(access.Investor), "/activity"), all(s.As(access.Developer), "/activity")
-	once := func(what string, due bool, items []st.JSON, fields st.JSON) {
-		if n := len(stack.Matching(items, fields)); n > 1 || (n == 1) != due {
-			err = errors.Join(err, fmt.Errorf("%d %s with %v", n, what, fields))
-		}
-	}
-	for _, f := range l.flows {
-		once("units", true, []st.JSON{s.Anonymous().Get("/property-objects/" + f.unit).JSON()}, st.JSON{"id": f.unit, "status": f.status})
-		once("accruals", f.status == "Sold", accruals, st.JSON{"dealId": f.deal})
-		once("notifications", f.status == "Free", inbox, st.JSON{"kind": "DealCancelled", "dealId": f.deal})
-		once("notifications", true, inbox, st.JSON{"kind": "PostPublished", "postId": f.post})
-		once("actions", true, saved, st.JSON{"type": "FavoriteAdded", "propertyObjectId": f.unit})
-		once("actions", true, published, st.JSON{"postId": f.post})
-	}
-	return err
-}
-
-// all reads every page of a list.
-func all(who stack.Person, path string) (items []st.JSON) {
-	for query := ""; ; {
-		var page struct {
-			Items      []st.JSON
-			NextCursor string
-		}
-		who.Get(path + query).Into(&page)
-		if items = append(items, page.Items...); page.NextCursor == "" {
-			return items
-		}
-		query = "?cursor=" + url.QueryEscape(page.NextCursor)
-	}
 }
 
 // awaitCount waits until a query in a service's database gives a number.

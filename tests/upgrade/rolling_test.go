@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,7 @@ import (
 
 	"pin.example/libs/contracts"
 	"pin.example/tests/access"
+	"pin.example/tests/load"
 	"pin.example/tests/stack"
 )
 
@@ -23,26 +25,30 @@ func TestRollingUpgradeUnderLoadFailsNoRequestAndLosesNothing(t *testing.T) {
 	p := startEarlier(t, 2)
 	scene := access.NewScene(t, p)
 	reads, _, _ := fill(t, scene, earlier)
-	traffic := startLoad(t, p, reads)
-	traffic.run()
+	traffic := load.Start(t, p, load.Options{
+		// The reader keeps the services' cached statements in use.
+		Read:     func(t *testing.T, s *access.Scene, n int) { reads[n%len(reads)].send(t, s) },
+		ReadPace: 10 * time.Millisecond, WritePace: 300 * time.Millisecond, Patience: time.Minute,
+	})
+	traffic.Progress(12)
 
 	applyTopics(t, p, current)
 	roll(t, p, 1, current) // These migrate, while the release's replicas serve and consume.
-	traffic.run()
+	traffic.Progress(12)
 	newReads := callRoutes(t, p, earlier, func(rule access.Rule) bool { return !needsUnitsKind(rule) })
 	roll(t, p, 0, current)
 	callRoutes(t, p, earlier, needsUnitsKind)
-	traffic.run()
-	traffic.stop()
+	traffic.Progress(12)
+	traffic.Stop()
 	p.Groups = nil
 	pin(t, p, "republish", "--reader", contracts.Analytics)
 	p.Settle()
 
-	assert.Empty(t, traffic.lost())
+	assert.NoError(t, traffic.Check())
 	assert.Empty(t, deadLetters(p))
 	out, err := p.Pin("audit")
 	assert.NoError(t, err, out)
-	t.Logf("%d flows and %d reads", len(traffic.flows), traffic.reads.Load())
+	t.Log(traffic)
 
 	// The release starts on the migrated databases, and reads what the working tree wrote.
 	roll(t, p, 0, earlier)
@@ -52,10 +58,10 @@ func TestRollingUpgradeUnderLoadFailsNoRequestAndLosesNothing(t *testing.T) {
 	}
 
 	require.NoError(t, p.DB(contracts.UserActivity).Exec(`DELETE FROM actions`).Error)
-	assert.NotEmpty(t, traffic.lost(), "a planted loss")
+	assert.Error(t, traffic.Check(), "a planted loss")
 	failures := func() (n int) {
 		for range 20 {
-			if p.Anonymous().Get("/property-objects/"+traffic.flows[0].unit).Status != http.StatusOK {
+			if p.Anonymous().Get("/property-objects/"+traffic.Flows()[0].Unit).Status != http.StatusOK {
 				n++
 			}
 		}

@@ -251,6 +251,17 @@ func TestImportsPastTheBoundWaitAndAreThenTurnedAway(t *testing.T) {
 	require.Equal(t, counts{Unchanged: 3}, d.imported(priceList))
 }
 
+func TestAnImportEndsAtItsTimeoutAndChangesNothing(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t, "PIN_IMPORT_TIMEOUT=1s")
+	locker := d.DB.Begin()
+	defer locker.Rollback()
+	require.NoError(t, locker.Exec(`SELECT FROM projects FOR UPDATE`).Error)
+	d.upload(priceList).Want(http.StatusServiceUnavailable)
+	require.NoError(t, locker.Rollback().Error)
+	require.Zero(t, d.Count(`SELECT count(*) FROM property_objects`))
+}
+
 func TestExportImportsBackUnchangedAndHoldsNoFormula(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)

@@ -66,7 +66,7 @@ func importRoutes(api *httpapi.API, a *app.App) {
 		Description: "The body is the file itself: XLSX, CSV, or a Yandex, CIAN, Domclick, Profitbase or Avito feed. All of it is applied, or nothing, and a repeat changes nothing. " +
 			"A retry under one Idempotency-Key gets the first answer, and leaves later edits alone. " +
 			"At most 50 rows that are not empty may stand above a table's header, and its first 1,000 columns are read.",
-		Access: managers, Idempotent: true, MaxBodyBytes: pricelist.MaxBytes, Timeout: wholeProjectTimeout,
+		Access: managers, Idempotent: true, MaxBodyBytes: pricelist.MaxBytes, Timeout: a.ImportTimeout(),
 		RequestBody: &huma.RequestBody{Content: map[string]*huma.MediaType{"application/octet-stream": binary}},
 		Responses: map[string]*huma.Response{"422": {Description: "The file or a parameter has errors", Content: map[string]*huma.MediaType{
 			"application/problem+json": {Schema: api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[importRefusal](), true, "")},

@@ -31,6 +31,8 @@ type Settings struct {
 	ImportConcurrency int `env:"IMPORT_CONCURRENCY" envDefault:"1"`
 	// ImportWait is how long one more waits for its turn before it gets 503.
 	ImportWait time.Duration `env:"IMPORT_WAIT" envDefault:"30s"`
+	// ImportTimeout is for a whole import: receiving the file, the wait and the work.
+	ImportTimeout time.Duration `env:"IMPORT_TIMEOUT" envDefault:"5m"`
 	// PricingInterval is how often a replica looks for repricings and promotions whose time has come.
 	PricingInterval time.Duration `env:"PRICING_INTERVAL" envDefault:"1s"`
 	// PublicURL starts the links of feeds, and those of the pictures in them.
@@ -56,8 +58,8 @@ func New(rt *service.Runtime) (*App, error) {
 	if err := rt.Settings(&a.settings); err != nil {
 		return nil, err
 	}
-	if a.settings.ImportConcurrency < 1 || a.settings.ImportWait <= 0 || a.settings.PricingInterval <= 0 {
-		return nil, errors.New("PIN_IMPORT_CONCURRENCY, PIN_IMPORT_WAIT and PIN_PRICING_INTERVAL must be above 0")
+	if a.settings.ImportConcurrency < 1 || a.settings.ImportWait <= 0 || a.settings.ImportTimeout <= 0 || a.settings.PricingInterval <= 0 {
+		return nil, errors.New("PIN_IMPORT_CONCURRENCY, PIN_IMPORT_WAIT, PIN_IMPORT_TIMEOUT and PIN_PRICING_INTERVAL must be above 0")
 	}
 	if u, err := url.Parse(a.settings.PublicURL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return nil, errors.New("PIN_PUBLIC_URL must look like https://pin.example")
@@ -87,3 +89,6 @@ func inBatches[Row any](query *gorm.DB, id func(Row) uuid.UUID, visit func([]Row
 		}
 	}
 }
+
+// ImportTimeout is how long a request for an import may take.
+func (a *App) ImportTimeout() time.Duration { return a.settings.ImportTimeout }

@@ -10,6 +10,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"go.uber.org/zap"
 
+	"pin.example/libs/platform/backoff"
 	"pin.example/libs/platform/problem"
 )
 
@@ -44,8 +45,7 @@ func incompleteToken(format string, args ...any) error {
 	return problem.Forbidden("TOKEN_INCOMPLETE", format, args...)
 }
 
-// Verifier checks tokens. It first contacts the provider when a token arrives, so a service starts
-// during the provider's outage.
+// Verifier checks tokens against the provider's keys.
 type Verifier struct {
 	settings Settings
 	keys     *keyring
@@ -60,6 +60,22 @@ func NewVerifier(settings Settings, log *zap.Logger) *Verifier {
 		config.SupportedSigningAlgs = append(config.SupportedSigningAlgs, string(algorithm))
 	}
 	return &Verifier{settings: settings, keys: keys, tokens: oidc.NewVerifier(settings.Issuer, keys, config)}
+}
+
+// Prefetch tries until it has the provider's keys, or ctx ends. Without it the first token fetches them,
+// and is refused if the provider is down or slow just then.
+func (v *Verifier) Prefetch(ctx context.Context) {
+	for failures := 1; ; failures++ {
+		fetched, _ := v.keys.refresh()
+		select {
+		case <-ctx.Done():
+			return
+		case <-fetched:
+		}
+		if !v.keys.latest.Load().failed || !backoff.Outage.Wait(ctx, failures) {
+			return
+		}
+	}
 }
 
 // Verify checks the signature, issuer, audience and expiry of a JWT. Its errors are problems.

@@ -97,6 +97,23 @@ func TestAProviderOutageAtStartIsSurvived(t *testing.T) {
 	}
 }
 
+func TestPrefetchedKeysServeAFirstTokenDuringAnOutage(t *testing.T) {
+	var calls atomic.Int64
+	provider := st.StartIssuer(t)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if calls.Add(1) != 2 {
+			http.Error(w, "down", http.StatusBadGateway)
+			return
+		}
+		provider.ServeHTTP(w, r)
+	}))
+	defer front.Close()
+	v := verifier(t, provider.URL, map[string]string{"OIDC_JWKS_URL": front.URL + "/keys"})
+	v.Prefetch(t.Context())
+	_, err := v.Verify(t.Context(), token(t, provider, nil))
+	require.NoError(t, err)
+}
+
 func TestClaimsOfAnyProviderNameTheCaller(t *testing.T) {
 	provider := st.StartIssuer(t)
 	v := verifier(t, provider.URL, map[string]string{"OIDC_ROLE_CLAIM": "realm_access.roles", "OIDC_COMPANY_CLAIM": "https://pin.example/company"})

@@ -29,6 +29,9 @@ func (rt *Runtime) Run(ctx context.Context) error {
 	defer admin.Close()
 	failed := make(chan error, 2)
 	go func() { failed <- admin.Serve(rt.options.AdminListener) }()
+	fetching, stopFetching := context.WithCancel(ctx)
+	defer stopFetching()
+	go rt.verifier.Prefetch(fetching)
 
 	if err := rt.Migrate(ctx); err != nil {
 		if ctx.Err() != nil {

@@ -71,6 +71,7 @@ type Runtime struct {
 	options    Options
 	settings   Settings
 	tracer     trace.Tracer
+	verifier   *auth.Verifier
 	jobs       []*Job
 	workers    []worker
 }
@@ -102,7 +103,8 @@ func (d Definition) New(options Options) (*Runtime, error) {
 	if rt.Bus, err = events.New(d.Name, rt.settings.Events, rt.DB, rt.Log, rt.tracer, rt.Metrics); err != nil {
 		return nil, err
 	}
-	rt.API = httpapi.New(d.Name, d.Summary, rt.settings.HTTP, auth.NewVerifier(rt.settings.Auth, rt.Log), rt.Log, rt.tracer, rt.Metrics)
+	rt.verifier = auth.NewVerifier(rt.settings.Auth, rt.Log)
+	rt.API = httpapi.New(d.Name, d.Summary, rt.settings.HTTP, rt.verifier, rt.Log, rt.tracer, rt.Metrics)
 	rt.addHousekeeping()
 	if err := d.Wire(rt); err != nil {
 		return nil, err

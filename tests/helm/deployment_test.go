@@ -114,6 +114,7 @@ services:
 	t.Cleanup(s.Close)
 	probesPass := func() {
 		for _, r := range s.Replicas {
+			require.NoError(t, deployment(r).container().Startup.check(t, r))
 			require.NoError(t, deployment(r).container().Liveness.check(t, r))
 			st.Eventually(t, r.Service+" is ready", func() bool { return deployment(r).container().Readiness.check(t, r) == nil })
 		}
@@ -143,6 +144,7 @@ services:
 		}
 	})
 	t.Run("the console drains", func(t *testing.T) {
+		require.NoError(t, w.container().Startup.check(t, console))
 		require.NoError(t, w.container().Liveness.check(t, console))
 		require.NoError(t, w.container().Readiness.check(t, console))
 

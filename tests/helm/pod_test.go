@@ -117,6 +117,7 @@ type container struct {
 		Number int `yaml:"containerPort"`
 	}
 	Resources struct{ Requests, Limits map[string]string }
+	Startup   probe `yaml:"startupProbe"`
 	Liveness  probe `yaml:"livenessProbe"`
 	Readiness probe `yaml:"readinessProbe"`
 }

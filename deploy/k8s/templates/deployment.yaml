@@ -44,6 +44,12 @@ spec:
           envFrom:
             - secretRef: {name: {{ quote $s.secret }}}
           {{- end }}
+          # On a node that is short of processor time, a start can outlast the liveness probe's minute.
+          startupProbe:
+            httpGet: {path: /healthz, port: admin}
+            periodSeconds: 3
+            timeoutSeconds: 3
+            failureThreshold: 100
           # It answers during a migration and an outage of the database, so neither causes a restart.
           livenessProbe:
             httpGet: {path: /healthz, port: admin}

@@ -45,7 +45,6 @@ func TestTheChartOnARealNode(t *testing.T) {
 	for _, stage := range stages {
 		if !t.Run(stage.name, func(t *testing.T) { stage.run(t, s.Probe(t)) }) {
 			describe(t)
-			t.FailNow()
 		}
 	}
 }

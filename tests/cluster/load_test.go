@@ -28,12 +28,12 @@ func underLoad(t *testing.T, p *stack.Probe, change func()) *load.Load {
 		Read: func(_ *testing.T, s *access.Scene, n int) {
 			s.As(access.Agent).Site(http.MethodGet, pages[n%len(pages)], nil).OK()
 		},
-		ReadPace: 200 * time.Millisecond, WritePace: 6 * time.Second, Patience: patience,
+		ReadPace: 500 * time.Millisecond, WritePace: 15 * time.Second, Patience: patience,
 	})
 	defer l.Stop()
-	l.Progress(6)
+	l.Progress(3)
 	change()
-	l.Progress(6)
+	l.Progress(3)
 	l.Stop()
 	await(t, "each write has taken effect", l.Check)
 	settle(t, p)

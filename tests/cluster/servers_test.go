@@ -39,7 +39,8 @@ func startServers(t *testing.T) *stack.Stack {
 	s.Postgres, err = localpg.Start(t.Context(), filepath.Join(s.Dir, "postgres"), append([]string{"listen_addresses=*"}, localpg.Scratch...)...)
 	require.NoError(t, err)
 	t.Cleanup(s.Postgres.Crash)
-	require.NoError(t, os.WriteFile(rules, []byte("host all all all scram-sha-256\n"), 0o600))
+	// SCRAM would have the emulated processor hash for seconds at each new connection.
+	require.NoError(t, os.WriteFile(rules, []byte("host all all all password\n"), 0o600))
 	require.NoError(t, s.Postgres.Stop())
 	require.NoError(t, s.Postgres.Resume(t.Context()))
 
@@ -67,7 +68,7 @@ func addSecrets(t *testing.T, s *stack.Stack, optional bool) {
 			url, err := localpg.Database(t.Context(), s.Postgres.URL, catalog.Database(name))
 			require.NoError(t, err)
 			s.Databases[name] = url
-			run(t, "kubectl", "create", "secret", "generic", "pin-"+name, "--from-literal=PIN_DATABASE_URL="+strings.Replace(url, "127.0.0.1", host, 1))
+			run(t, "kubectl", "create", "secret", "generic", "pin-"+name, "--from-literal=PIN_DATABASE_URL="+strings.Replace(url, "127.0.0.1", host, 1)+"&connect_timeout=60")
 		}
 	}
 }

@@ -21,6 +21,9 @@ defaults:
     PIN_DATABASE_IDLE_TIMEOUT: 2m
     PIN_IMPORT_WAIT: 4m
     PIN_KAFKA_METADATA_INTERVAL: 1m
+    PIN_OUTBOX_POLL_INTERVAL: 15s
+    PIN_PRICING_INTERVAL: 1m
+    GOMAXPROCS: "1"
 services:
   crm: {replicas: 2}
   rewards: {replicas: 2}

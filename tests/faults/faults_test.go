@@ -29,6 +29,7 @@ var (
 	seeds      = flag.String("seeds", "1", "one run for each of these seeds, separated by commas")
 	operations = flag.Int("operations", 20_000, "a run goes on until it has made this many operations")
 	faults     = flag.Int("faults", 21, "and has injected this many faults")
+	clients    = flag.Int("clients", 16, "how many requests are under way at once")
 	kinds      = flag.String("kinds", strings.Join(allKinds(), ","), "the kinds of fault, each of which happens at least once")
 	targets    = flag.String("targets", strings.Join(catalog.Names(), ","), "the services whose replicas are killed, frozen, rolled and rewound")
 	persevere  = flag.Bool("persevere", false, "go on after a wrong answer, so that the checker has a whole run to judge")

@@ -20,7 +20,8 @@ import (
 	"pin.example/tests/stack"
 )
 
-const clients = 16
+// people is how many agents there are, and how many investors.
+const people = 16
 
 // workloadSettings make the services' timers fit a run, and let webhooks reach the test's own receiver.
 var workloadSettings = map[string]string{
@@ -75,7 +76,7 @@ func openMarket(c *cluster) *market {
 	m.list(m.hasty, shortTermFlats)
 
 	category := m.manager.Get("/categories").Items()[0]["id"]
-	for i := range clients {
+	for i := range people {
 		seller, investor := c.New(contracts.RoleAgent), uuid.New()
 		m.agents = append(m.agents, agent{seller, seller.Post("/leads", st.JSON{"name": "Buyer", "phone": "+79120000000"}).ID()})
 		m.investors = append(m.investors, c.SignIn(gateway.User{UserID: investor, Role: contracts.RoleInvestor, Name: personal(investor)}))
@@ -123,7 +124,7 @@ func (m *market) trade(seed uint64, enough func() bool) {
 		turns = append(turns, slices.Repeat([]func(*client){kind.work}, kind.share)...)
 	}
 	var all sync.WaitGroup
-	for i := range clients {
+	for i := range *clients {
 		c := m.newClient(seed, i)
 		all.Go(func() {
 			c.doEachKind()

@@ -94,7 +94,7 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	// Starting, seeding and stopping are quiet. Between them the log shows the flows.
 	level := zap.NewAtomicLevelAt(zap.WarnLevel)
 	clock := openClock(o)
-	all, err := startServices(ctx, door, o.postgres, service.Options{Environment: environment, Log: consoleLog(level), Clock: clock.now})
+	all, err := wireServices(ctx, door, o.postgres, service.Options{Environment: environment, Log: consoleLog(level), Clock: clock.now})
 	defer all.stop()
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	defer server.Close()
 	go server.Serve(front) //nolint:errcheck // It returns when the server is closed.
 
-	if err := all.await(ctx); err != nil {
+	if err := all.start(ctx); err != nil {
 		return err
 	}
 	if err := fillReports(ctx, door, o.data); err != nil {

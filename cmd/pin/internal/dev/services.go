@@ -17,16 +17,17 @@ import (
 	"pin.example/libs/platform/service"
 )
 
-// services are the running services. They end on stop, not with the context that started them.
+// services run from start. They end on stop, not with the context that started them.
 type services struct {
 	admins map[string]apiclient.Client
 	failed chan error
 
+	runs    []func()
 	running sync.WaitGroup
 	cancel  context.CancelFunc
 }
 
-func startServices(ctx context.Context, door *gateway.Gateway, postgres string, common service.Options) (*services, error) {
+func wireServices(ctx context.Context, door *gateway.Gateway, postgres string, common service.Options) (*services, error) {
 	alive, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	all := &services{admins: map[string]apiclient.Client{}, failed: make(chan error, len(catalog.Services())), cancel: cancel}
 	for _, d := range catalog.Services() {
@@ -54,7 +55,7 @@ func startServices(ctx context.Context, door *gateway.Gateway, postgres string, 
 		door.Mux.Handle("GET /dev/metrics/"+d.Name, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 			r.Out.URL.Scheme, r.Out.URL.Host, r.Out.URL.Path = "http", admin, "/metrics"
 		}})
-		all.running.Go(func() {
+		all.runs = append(all.runs, func() {
 			if err := rt.Run(alive); err != nil {
 				all.failed <- fmt.Errorf("%s: %w", d.Name, err)
 			}
@@ -76,7 +77,11 @@ func (s *services) ready(ctx context.Context) error {
 	return nil
 }
 
-func (s *services) await(ctx context.Context) error {
+// start returns once all are ready. The gateway must serve by then, for they ask its issuer for the keys.
+func (s *services) start(ctx context.Context) error {
+	for _, run := range s.runs {
+		s.running.Go(run)
+	}
 	for s.ready(ctx) != nil {
 		if len(s.failed) > 0 {
 			return <-s.failed

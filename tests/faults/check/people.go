@@ -8,10 +8,18 @@ import (
 	"pin.example/libs/contracts"
 )
 
+// keptVersions is how many versions news keeps of a post: its first, and its latest.
+const keptVersions = 100
+
 func posts(j *judge) {
-	want := Counts{}
+	want, last := Counts{}, map[uuid.UUID]int{}
 	for _, e := range events[contracts.PostPublished](j) {
-		want.add(e.PostID, e.VersionNumber)
+		last[e.PostID] = max(last[e.PostID], int(e.VersionNumber))
+	}
+	for _, e := range events[contracts.PostPublished](j) {
+		if e.VersionNumber == 1 || int(e.VersionNumber) > last[e.PostID]-(keptVersions-1) {
+			want.add(e.PostID, e.VersionNumber)
+		}
 	}
 	j.expect("post version", want)
 }

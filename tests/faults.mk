@@ -1,7 +1,6 @@
 SEEDS      ?= 1,2,3,4,5
 OPERATIONS ?= 20000
 FAULTS     ?= 21
-CLIENTS    ?= 16
 FAULTS_BIN ?= bin
 
 .PHONY: build-faults faults faults-broken build-race test-race faults-short
@@ -10,9 +9,9 @@ build-faults: build
 	go test -c -vet=off -tags faults -o bin/faults.test ./tests/faults
 
 # The test binary is run directly, so that its summary is the last line.
-faults: build-faults ## Run clients under seeded faults on three Kafka brokers; SEEDS, OPERATIONS, FAULTS, CLIENTS, KINDS
+faults: build-faults ## Run clients under seeded faults on three Kafka brokers; SEEDS, OPERATIONS, FAULTS, KINDS, ARGS
 	@PIN_TEST_BIN=$(CURDIR)/$(FAULTS_BIN) bin/faults.test -test.v -test.run EveryCommittedChange \
-		-seeds $(SEEDS) -operations $(OPERATIONS) -faults $(FAULTS) -clients $(CLIENTS) $(if $(KINDS),-kinds $(KINDS))
+		-seeds $(SEEDS) -operations $(OPERATIONS) -faults $(FAULTS) $(if $(KINDS),-kinds $(KINDS)) $(ARGS)
 
 faults-broken: build-faults ## Require the fault run to catch each broken build of tests/faults/testdata; ONLY
 	@PIN_TEST_BIN=$(CURDIR)/bin bin/faults.test -test.v -test.run 'BrokenBuildsAreCaught/$(ONLY)'

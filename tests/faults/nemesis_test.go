@@ -5,6 +5,7 @@ package faults
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -30,12 +31,12 @@ type fault struct {
 
 // lane is faults that take turns, with a rest of up to this length before each.
 type lane struct {
-	rest   time.Duration
+	rest   *time.Duration
 	faults []fault
 }
 
 var lanes = []lane{
-	{6 * time.Second, []fault{
+	{restFlag("services", 6*time.Second), []fault{
 		{"kill", (*nemesis).kill, false},
 		{"freeze", (*nemesis).freeze, false},
 		{"roll", (*nemesis).roll, false},
@@ -43,19 +44,23 @@ var lanes = []lane{
 		{"strand", (*nemesis).strand, false},
 		{"migrate", (*nemesis).migrate, true},
 	}},
-	{12 * time.Second, []fault{
+	{restFlag("servers", 12*time.Second), []fault{
 		{"broker", (*nemesis).killBroker, false},
 		{"crash", (*nemesis).crashPostgres, false},
 		{"brokers", (*nemesis).killTwoBrokers, false},
 		{"failover", (*nemesis).failOver, true},
 		{"disk", (*nemesis).fillDisk, true},
 	}},
-	{8 * time.Second, []fault{
+	{restFlag("network", 8*time.Second), []fault{
 		{"cut", (*nemesis).cut, false},
 		{"delay", (*nemesis).delay, false},
 		{"swallow", (*nemesis).swallow, false},
 		{"s3", (*nemesis).cutStore, false},
 	}},
+}
+
+func restFlag(lane string, longest time.Duration) *time.Duration {
+	return flag.Duration("rest-"+lane, longest, "the longest rest between two faults of the "+lane+"; more than 1s")
 }
 
 func allKinds() (names []string) {
@@ -100,7 +105,7 @@ func (n *nemesis) runLane(l lane, r *rand.Rand, enough func() bool) error {
 	covered := sync.OnceFunc(func() { n.covered.Add(int64(len(l.faults))) })
 	for ; len(l.faults) > 0; covered() {
 		for _, k := range r.Perm(len(l.faults)) {
-			n.pause(r, time.Second, l.rest)
+			n.pause(r, time.Second, *l.rest)
 			if done, err := n.inject(l.faults[k], r, enough); err != nil {
 				n.failed.Store(true)
 				return fmt.Errorf("the fault %q: %w", l.faults[k].name, err)

@@ -48,6 +48,8 @@ func Open(settings Settings, clock func() time.Time) (*DB, error) {
 		"SET LOCAL idle_in_transaction_session_timeout = " + idle,
 		// A server whose client froze in the middle of a large result is not idle, but blocked on the socket.
 		"SET LOCAL tcp_user_timeout = " + idle,
+		// A wrong estimate, or a plan type that is switched off, would have a short statement compiled each time it runs.
+		"SET LOCAL jit = off",
 	}}
 	db.shares = &shares{size: settings.MaxConnections * 3 / 4, byCaller: map[any]*share{}}
 	db.pool.SetMaxOpenConns(settings.MaxConnections)

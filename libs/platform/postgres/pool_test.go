@@ -93,3 +93,12 @@ func TestLibpqParametersWorkOrAreRefusedByName(t *testing.T) {
 		require.NotContains(t, err.Error(), "Marker")
 	}
 }
+
+func TestATransactionCompilesNoStatement(t *testing.T) {
+	db := withTable(t)
+	var jit string
+	require.NoError(t, db.Tx(t.Context(), func(tx *postgres.Tx) error {
+		return tx.Raw(`SELECT source || ' ' || setting FROM pg_settings WHERE name = 'jit'`).Scan(&jit).Error
+	}))
+	require.Equal(t, "session off", jit)
+}

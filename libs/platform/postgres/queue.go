@@ -50,8 +50,7 @@ func (tx *Tx) Forbid(refusal error, query string, args ...any) {
 // PlanOnce has the rest of the transaction reuse its plans: for a few rows, planning costs more than
 // running. A kept plan may date from empty tables, so each statement should offer only one index.
 func (tx *Tx) PlanOnce() {
-	tx.push(nil, &pgx.QueuedQuery{SQL: `SELECT set_config('plan_cache_mode', 'force_generic_plan', true),
-		set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)`})
+	tx.push(nil, &pgx.QueuedQuery{SQL: `SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)`})
 }
 
 func (tx *Tx) enqueue(build func(db *gorm.DB) *gorm.DB) (*pgx.QueuedQuery, *gorm.DB) {

@@ -22,7 +22,7 @@ import (
 // index through, and chosen projects in an order other than by price, whose units are sorted.
 // These settings leave the planner the index that gives the order asked.
 const searchPlan = `SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;
-	SET LOCAL enable_sort = off; SET LOCAL enable_incremental_sort = off; SET LOCAL jit = off`
+	SET LOCAL enable_sort = off; SET LOCAL enable_incremental_sort = off`
 
 var errOtherSort = problem.Field("query.cursor", "the cursor is of another sort")
 

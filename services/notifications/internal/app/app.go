@@ -48,8 +48,7 @@ type App struct {
 const pollInterval = 2 * time.Second
 
 // byIndex keeps a query to index walks even when the statistics were taken on a nearly empty table.
-// JIT would otherwise be set off by the cost that stands for "disabled".
-const byIndex = `SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off`
+const byIndex = `SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off; SET LOCAL enable_sort = off`
 
 // New wires the use cases to the platform.
 func New(rt *service.Runtime) (a *App, err error) {

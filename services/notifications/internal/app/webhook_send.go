@@ -56,8 +56,11 @@ func (a *App) startWebhooks(rt *service.Runtime) {
 
 func (a *App) findDueWebhooks(ctx context.Context) (more bool, err error) {
 	var due []domain.Webhook
-	err = a.db.Query(ctx).Raw(`SELECT DISTINCT webhooks.id FROM `+priorities+`, LATERAL (SELECT `+dueNow+` ORDER BY next_attempt_at LIMIT 1) AS first`,
-		domain.PriorityTest, domain.PriorityTest, domain.PriorityBulk, a.db.Now()).Scan(&due).Error
+	// Outside a transaction JIT is on, and the planner takes each series for 1,000 rows: it would compile this each time.
+	err = a.db.TxWith(ctx, byIndex, func(tx *postgres.Tx) error {
+		return tx.Raw(`SELECT DISTINCT webhooks.id FROM `+priorities+`, LATERAL (SELECT `+dueNow+` ORDER BY next_attempt_at LIMIT 1) AS first`,
+			domain.PriorityTest, domain.PriorityTest, domain.PriorityBulk, a.db.Now()).Scan(&due).Error
+	})
 	s := &a.webhooks
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -24,7 +24,7 @@ const (
 	// Statistics are often taken while the outbox is empty, and would then favour scanning it.
 	// These settings leave one plan, which need not be made anew for each round.
 	indexesOnly = `set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true),
-		set_config('enable_sort', 'off', true), set_config('jit', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`
+		set_config('enable_sort', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`
 
 	// lockShards leaves the shards that it got in a setting. The read is then a statement of its own,
 	// with a snapshot from after the last holder's commit, and yet travels in the same round trip.

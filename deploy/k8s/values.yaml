@@ -147,7 +147,7 @@ gateway:
 ingress:
   enabled: true
   className: ""
-  # A price list may be 256 MiB, its import may take 5 minutes, and notifications are a stream.
+  # A price list may be 256 MiB, its import has PIN_IMPORT_TIMEOUT (5m), and notifications are a stream.
   # These say so to the retired ingress-nginx. Another controller needs the same in its own words.
   annotations:
     nginx.ingress.kubernetes.io/proxy-body-size: 256m

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/require"
@@ -258,6 +259,10 @@ func TestAnImportEndsAtItsTimeoutAndChangesNothing(t *testing.T) {
 	defer locker.Rollback()
 	require.NoError(t, locker.Exec(`SELECT FROM projects FOR UPDATE`).Error)
 	d.upload(priceList).Want(http.StatusServiceUnavailable)
+	st.Eventually(t, "the log names the limit", func() bool {
+		lines := d.Logs.FilterMessage("request timed out").All()
+		return len(lines) == 1 && lines[0].ContextMap()["limit"] == time.Second
+	})
 	require.NoError(t, locker.Rollback().Error)
 	require.Zero(t, d.Count(`SELECT count(*) FROM property_objects`))
 }

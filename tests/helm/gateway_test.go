@@ -86,7 +86,7 @@ func TestGatewayFollowsTheOtherValues(t *testing.T) {
 	m := render(t, "trial", withGateway+`
 publicUrl: http://192.0.2.1:8080
 ingress: {operatorRoutes: false}
-services: {news: {env: {PIN_HTTP_TIMEOUT: 1h30m}}, rewards: {enabled: false}}`)
+services: {news: {env: {PIN_HTTP_TIMEOUT: 1h30m}}, chessboard: {env: {PIN_IMPORT_TIMEOUT: 25m}}, rewards: {enabled: false}}`)
 	for path, want := range map[string]backend{
 		"/auth/realms/pin": {"pin-keycloak", 8080}, "/api/v1/ops/crm/status": {"pin-console", 80}, "/api/v1/rewards": {"pin-console", 80},
 	} {
@@ -95,6 +95,8 @@ services: {news: {env: {PIN_HTTP_TIMEOUT: 1h30m}}, rewards: {enabled: false}}`)
 	}
 	_, timeout := m.gateway(t, "/api/v1/posts")
 	require.Equal(t, 90*time.Minute+30*time.Second, *timeout)
+	_, timeout = m.gateway(t, "/api/v1/projects")
+	require.Equal(t, 25*time.Minute+30*time.Second, *timeout)
 	require.Empty(t, spec[httpRoute](t, m.find(t, "HTTPRoute", "pin-crm")).Hostnames, "an address is no host name")
 }
 

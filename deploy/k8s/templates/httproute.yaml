@@ -13,8 +13,11 @@ spec:
 
 {{- if (.Values.gateway).enabled }}
 {{- range $name, $s := include "pin.services" . | fromYaml }}
+{{- $slowest := $s.slowestRequestSeconds }}
+{{- range $setting := list "PIN_HTTP_TIMEOUT" "PIN_IMPORT_TIMEOUT" }}
 {{- /* Helm reads a duration only as a change of a date. */}}
-{{- $configured := toDate "2006-01-02 -0700" "1970-01-01 +0000" | dateModify (toString $s.env.PIN_HTTP_TIMEOUT) | unixEpoch }}
+{{- $slowest = toDate "2006-01-02 -0700" "1970-01-01 +0000" | dateModify (dig $setting "" $s.env | toString) | unixEpoch | max $slowest }}
+{{- end }}
 ---
 {{ include "pin.httpRoute" (list $ $name) }}
   rules:
@@ -24,7 +27,7 @@ spec:
         {{- end }}
       backendRefs: [{name: {{ $s.id }}, port: 80}]
       # The service's own timeout comes first, so that a client gets the service's answer. The API takes five digits.
-      timeouts: {request: {{ max $s.slowestRequestSeconds $configured | add 30 | min 99999 }}s}
+      timeouts: {request: {{ $slowest | add 30 | min 99999 }}s}
     {{- with $s.streams }}
     - matches:
         {{- range . }}

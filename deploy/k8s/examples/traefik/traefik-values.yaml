@@ -19,6 +19,7 @@ ports:
       # Traefik 3.7 ignores an HTTPRoute's timeouts. These hold instead, for an Ingress too.
       respondingTimeouts:
         # For a whole request with its body. The default, 60s, cuts off a large import or upload.
+        # Keep it above PIN_IMPORT_TIMEOUT.
         readTimeout: 330s
         # No limit, as by default. Any other would cut off streams and downloads.
         writeTimeout: 0s

@@ -68,6 +68,9 @@ func TestMain(m *testing.M) {
 func TestEveryCommittedChangeTakesEffectOnce(t *testing.T) {
 	require.Subset(t, allKinds(), strings.Split(*kinds, ","), "-kinds")
 	require.Subset(t, catalog.Names(), strings.Split(*targets, ","), "-targets")
+	for _, l := range lanes {
+		require.Greater(t, *l.rest, time.Second, "a lane's -rest")
+	}
 	for text := range strings.SplitSeq(*seeds, ",") {
 		seed, err := strconv.ParseUint(text, 10, 64)
 		require.NoError(t, err, "-seeds")

@@ -14,10 +14,10 @@ const keptVersions = 100
 func posts(j *judge) {
 	want, last := Counts{}, map[uuid.UUID]int{}
 	for _, e := range events[contracts.PostPublished](j) {
-		last[e.PostID] = max(last[e.PostID], int(e.VersionNumber))
+		last[e.PostID] = max(last[e.PostID], e.VersionNumber)
 	}
 	for _, e := range events[contracts.PostPublished](j) {
-		if e.VersionNumber == 1 || int(e.VersionNumber) > last[e.PostID]-(keptVersions-1) {
+		if e.VersionNumber == 1 || e.VersionNumber > last[e.PostID]-(keptVersions-1) {
 			want.add(e.PostID, e.VersionNumber)
 		}
 	}

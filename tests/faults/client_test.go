@@ -5,12 +5,12 @@ package faults
 import (
 	"bytes"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptrace"
 	"slices"
 	"sync"
-	"syscall"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/uuid"
@@ -67,6 +67,10 @@ type content []byte
 func (c *client) send(who stack.Person, service, method, path string, body, out any) (outcome check.Outcome, refused bool) {
 	ctx, cancel := context.WithTimeout(c.t.Context(), requestTimeout)
 	defer cancel()
+	// When its connection breaks, net/http sends a request with an Idempotency-Key again by itself. The port
+	// may be closed by then, although the first one has committed.
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
 	replicas := c.replicas(service)
 	api := who.Client.Client
 	api.Origin = "http://" + replicas[c.replica%len(replicas)].Address
@@ -90,7 +94,7 @@ func (c *client) send(who stack.Person, service, method, path string, body, out 
 	}
 	c.replica++
 	backoff.Sleep(c.t.Context(), 250*time.Millisecond) // Or an outage would fill the history with quick failures.
-	if errors.Is(err, syscall.ECONNREFUSED) {
+	if !connected.Load() {
 		return check.Failed, false
 	}
 	return check.Unknown, false

@@ -27,9 +27,9 @@ import (
 var Version = "dev"
 
 type settings struct {
-	Listen      string        `env:"PIN_LISTEN" envDefault:":8080"`
-	AdminListen string        `env:"PIN_ADMIN_LISTEN" envDefault:":9090"`
-	LogLevel    zapcore.Level `env:"PIN_LOG_LEVEL" envDefault:"info"`
+	Listen      string        `env:"LISTEN" envDefault:":8080"`
+	AdminListen string        `env:"ADMIN_LISTEN" envDefault:":9090"`
+	LogLevel    zapcore.Level `env:"LOG_LEVEL" envDefault:"info"`
 }
 
 const usage = `%[1]s: %[2]s
@@ -73,11 +73,12 @@ func run(d service.Definition, migrateOnly bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	defer runtime.KeepAlive(make([]byte, heapFloor))
-	s, err := env.ParseAs[settings]()
-	if err != nil {
-		return fmt.Errorf("settings: %w", err)
+	var s settings
+	environment := env.ToMap(os.Environ())
+	if err := service.ReadSettings(environment, &s); err != nil {
+		return err
 	}
-	options := service.Options{Environment: env.ToMap(os.Environ()), Log: NewLog(os.Stderr, s.LogLevel), Metrics: prometheus.NewRegistry()}
+	options := service.Options{Environment: environment, Log: NewLog(os.Stderr, s.LogLevel), Metrics: prometheus.NewRegistry()}
 	if migrateOnly {
 		rt, err := d.New(options)
 		if err != nil {

@@ -74,6 +74,7 @@ func TestAuditListsEveryKindOfDifferenceAndFails(t *testing.T) {
 	out, err := run(t, serve(crm), serve(chessboard), "--wait=1ms", "--json")
 	require.ErrorContains(t, err, "disagree on 5 of 7")
 	require.ErrorContains(t, err, "pin.crm.deal-terminated.v1 is granted")
+	require.ErrorContains(t, err, "Restoring one service")
 	var found report
 	require.NoError(t, json.Unmarshal([]byte(out), &found))
 	require.Equal(t, []difference{

@@ -47,9 +47,15 @@ func explain(ctx context.Context, client apiclient.Client, differences []differe
 }
 
 func (r report) advice() string {
+	some := func(status string) bool {
+		return slices.ContainsFunc(r.Differences, func(d difference) bool { return d.DealStatus == status })
+	}
 	advice := "look at chessboard's lag and dead letters"
-	if slices.ContainsFunc(r.Differences, func(d difference) bool { return d.DealStatus == string(contracts.DealStatusTerminated) }) {
+	if some(string(contracts.DealStatusTerminated)) {
 		advice += ", and at whether " + contracts.DealTerminated{}.Topic().Name() + " is granted"
+	}
+	if some(unknownDeal) {
+		advice += `; no event will end a deal that is Unknown to crm: see "Restoring one service" in docs/upgrades.md`
 	}
 	return advice
 }

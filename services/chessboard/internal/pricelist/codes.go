@@ -85,7 +85,8 @@ var (
 			WithParam("max", domain.MaxRooms)
 	faultArea = problem.Fault("CHESSBOARD_BAD_AREA", "expected square metres, above 0 and up to %d, written like 65,5", domain.MaxArea).
 			WithParam("max", domain.MaxArea)
-	faultPrice = problem.Fault("CHESSBOARD_BAD_PRICE", "expected roubles, from 0 to %d, written like 9 792 550,50", maxRoubles).
+	faultNoArea = explained(faultArea, "a price per square metre needs the area in the same row")
+	faultPrice  = problem.Fault("CHESSBOARD_BAD_PRICE", "expected roubles, from 0 to %d, written like 9 792 550,50", maxRoubles).
 			WithParam("max", maxRoubles)
 	faultScientific = problem.Fault("CHESSBOARD_PRICE_LOST_DIGITS",
 		"a price in scientific notation has lost digits; in the spreadsheet, format the column as a number and save the file again")

@@ -1,6 +1,7 @@
 package pricelist_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -35,5 +36,22 @@ func TestTitleThatChangesWhatPricesMeanIsAskedAbout(t *testing.T) {
 		"Помещения с арендаторами", "Ипотека от 20 000 руб. в месяц",
 	} {
 		require.Equal(t, flat("200000"), units(t, title+"\n"+header+row, pricelist.Hints{}), title)
+	}
+}
+
+func TestPricePerMetreWithoutAnAreaBlamesTheArea(t *testing.T) {
+	t.Parallel()
+	hints := answer(question(t, "Цены за м²\nНомер;Площадь;Цена\n1;40;200000\n"), "pricePerMetre")
+	for file, column := range map[string]string{
+		"Номер;Цена\n1;200000\n2;-\n":           "area",
+		"Номер;Площадь;Цена\n1;;200000\n2;;-\n": "Площадь",
+	} {
+		_, err := read(t, strings.NewReader(file), hints)
+		var errs *pricelist.Errors
+		require.ErrorAs(t, err, &errs)
+		require.Len(t, errs.List, 1)
+		require.Equal(t, "CHESSBOARD_BAD_AREA", errs.List[0].Code)
+		require.Equal(t, column, errs.List[0].Column)
+		require.Empty(t, errs.List[0].Value)
 	}
 }

@@ -79,6 +79,9 @@ func (r *reader) parse(row *Row, field Field, c cell) {
 		if row.Availability, known = meaning(c.text, r.options.statuses, statusWords); !known {
 			r.errs.Ask(row.Note(field, c.text), faultStatus(short(c.text)), askStatus(short(c.text)))
 		}
+	case field == PricePerMetre && row.Area == 0 && !slices.Contains(noValue, text):
+		// The price itself may be right, so the error is the area's.
+		r.errs.Add(row, Area, "", faultNoArea)
 	default:
 		err = row.set(field, text, c)
 	}
@@ -113,9 +116,6 @@ func (r *Row) set(field Field, text string, c cell) (err error) {
 		r.Area, err = area(text, c)
 	case Price, PricePerMetre:
 		if field == PricePerMetre {
-			if r.Area == 0 {
-				return faultArea
-			}
 			c.perMetre = r.Area
 		}
 		if r.onRequest = !startsWithDigit(text) && onRequest.MatchString(text); !r.onRequest {

@@ -44,7 +44,7 @@ func Command() *cobra.Command {
 		Short: "Import a price list: XLSX, CSV, or a Yandex, CIAN, Domclick, Profitbase or Avito feed",
 		Example: `  pin import prices.xlsx --new-project "Сосны"
   pin import prices.csv --project "Сосны" --charset windows-1251 --dry-run
-  pin import prices.xlsx --project "Сосны" --column "Лот=number" --status "у юриста=Reserved"
+  pin import prices.xlsx --project "Сосны" --column "Шифр=number" --status "у юриста=Reserved"
   pin import feed.xml --project "Сосны" --missing Withdrawn
   pin import --undo --project "Сосны"`,
 		Args: func(cmd *cobra.Command, args []string) error {

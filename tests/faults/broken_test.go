@@ -32,6 +32,8 @@ var breaks = []struct {
 	// A unique index still refuses a second holder, but a deal that two cancel at once is cancelled twice.
 	{"no-unit-lock", []string{contracts.CRM}, "delay", check.Doubled},
 	{"offset-before-commit", []string{contracts.UserActivity}, "strand", check.Lost},
+	// The flat is Free only until its next event, so the holds may well agree at the end.
+	{"stale-cancellation", []string{contracts.Chessboard}, "delay", check.WrongHold},
 }
 
 // Each build runs in a process of its own, since that run must fail.

@@ -27,7 +27,7 @@ type Settings struct {
 	Kafka kafka.Settings
 	// PollInterval is how often the relay looks for rows that a dead replica left behind.
 	PollInterval time.Duration `env:"OUTBOX_POLL_INTERVAL" envDefault:"2s"`
-	// Gather is the time between two rounds of the relay, or of a consumer group, while a
+	// Gather is the mean time between two rounds of the relay, or of a consumer group, while a
 	// stream of events lasts. When idle, both work at once.
 	Gather time.Duration `env:"EVENTS_GATHER" envDefault:"200ms"`
 	// InboxRetention must exceed the topics' retention plus the time that a dead letter may wait.

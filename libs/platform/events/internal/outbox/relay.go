@@ -47,7 +47,7 @@ func (o *Outbox) wake(shards shardSet) {
 	}
 }
 
-// Relay sends the outbox to Kafka until ctx ends. One round serves all shards that are due, at most
+// Relay sends the outbox to Kafka until ctx ends. One round serves all shards that are due, about
 // once per gap under load. A shard that fills a round gets a worker of its own until it is drained.
 func (o *Outbox) Relay(ctx context.Context, gap time.Duration) {
 	var workers sync.WaitGroup

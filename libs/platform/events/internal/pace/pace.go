@@ -3,15 +3,16 @@ package pace
 
 import (
 	"context"
+	"math/rand/v2"
 	"time"
 
 	"pin.example/libs/platform/backoff"
 )
 
-// burst is how many batches in quick succession still go at once.
+// burst is about how many batches in quick succession still go at once.
 const burst = 16
 
-// Pace lets a loop work at once when it is idle, and once per Gap while a stream of events lasts.
+// Pace lets a loop work at once when it is idle, and on average once per Gap while a stream of events lasts.
 // A transaction for each event of a stream costs many times the event's own work.
 type Pace struct {
 	Gap time.Duration
@@ -39,7 +40,8 @@ func (p *Pace) Wait(ctx context.Context, arrived func() int64) {
 			p.paid = time.Now()
 		}
 	}
-	p.paid = p.paid.Add(p.Gap)
+	// One stream reaches many services together. At equal gaps they would all wake together too, again and again.
+	p.paid = p.paid.Add(p.Gap/2 + rand.N(p.Gap+1))
 }
 
 // Within waits for work, but no longer than ctx. It bounds sarama's calls, which take no context

@@ -1,6 +1,7 @@
 package pace
 
 import (
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,13 +22,26 @@ func TestOnlyAStreamIsGathered(t *testing.T) {
 		}
 		stream, quiet := func() int64 { return time.Now().UnixMilli() }, func() int64 { return 0 }
 
-		require.Zero(t, waits(1+burst, stream), "a burst goes at once")
-		require.Equal(t, 10*time.Second, waits(10, stream))
+		// Gaps are from a half to one and a half, so a burst has between these many batches.
+		const fewest, most = 1 + 2*burst/3, 1 + 2*burst
+
+		require.Zero(t, waits(fewest, stream), "a burst goes at once")
+		waits(most, stream)
+		var gaps []time.Duration
+		for range 10_000 {
+			gaps = append(gaps, waits(1, stream))
+		}
+		require.InDelta(t, 0.55, slices.Min(gaps).Seconds(), 0.05, "gaps vary, so that loops fall out of step")
+		require.InDelta(t, 1.45, slices.Max(gaps).Seconds(), 0.05)
+		require.InEpsilon(t, 10_000, waits(10_000, stream).Seconds(), 0.03, "on average a batch goes per gap")
 		<-time.After(3 * time.Second)
-		require.Equal(t, time.Second, waits(4, stream), "a lull saves up only its own length")
-		require.Equal(t, 3*time.Second, waits(1, quiet)+waits(2, stream), "one wait in vain is chance")
-		require.Equal(t, 2*time.Second, waits(2+burst, quiet), "after two, a burst goes at once")
+		require.Zero(t, waits(2, stream))
+		require.Positive(t, waits(5, stream), "a lull saves up only its own length")
+		waits(1, quiet)
+		require.Positive(t, waits(1, stream), "one wait in vain is chance")
+		waits(2, quiet)
+		require.Zero(t, waits(fewest-1, quiet), "after two, a burst goes at once")
 		<-time.After(time.Minute)
-		require.Equal(t, time.Second, waits(2+burst, stream), "no pause saves up more than a burst")
+		require.Positive(t, waits(most+1, stream), "no pause saves up more than a burst")
 	})
 }

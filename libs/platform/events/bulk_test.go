@@ -4,6 +4,7 @@ import (
 	"context"
 	"hash/crc32"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"github.com/google/uuid"
@@ -66,47 +67,89 @@ func TestChangeOvertakesABulkInTheOutboxAndKeepsItsKeysOrder(t *testing.T) {
 	}
 }
 
-func TestChangeTakesEffectWhileTheConsumerIsBusyWithABulk(t *testing.T) {
-	t.Parallel()
+// startBehind starts a consumer of states on a topic that already holds the bulk.
+func startBehind(t *testing.T, bulk []contracts.Event, handle func(context.Context, *postgres.Tx, []events.Message[state]) error) probe {
 	var subscribed bool
-	release := make(chan struct{})
 	p := startProbe(t, func(bus *events.Bus) {
-		if !subscribed {
-			return
+		if subscribed {
+			events.SubscribeBatch(bus, handle)
 		}
-		events.SubscribeBatch(bus, func(ctx context.Context, tx *postgres.Tx, messages []events.Message[state]) error {
-			for _, m := range messages {
-				if m.Event.Version == 1 && !m.Event.opens() {
-					select {
-					case <-release:
-					case <-ctx.Done():
-					}
-				}
-				tx.Queue(`INSERT INTO counters AS c VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET n = greatest(c.n, excluded.n)`, m.Event.ID, m.Event.Version)
-			}
-			return nil
-		})
 	})
 	p.Create(stateTopic)
-	bulk := firstStates(3000)
-	for i := range 100 { // A transaction's first hundred are no bulk yet.
-		bulk[i] = state{uuid.UUID{0: 1, 15: byte(i)}, 1}
-	}
-	changed := state{bulk[2999].Key(), 2}
 	p.publish(bulk...)
 	p.awaitOutbox(0)
-	p.publish(changed)
-	p.awaitOutbox(0)
 	p.Stop()
-
 	subscribed = true
-	p = p.replica()
-	st.Eventually(t, "the change has taken effect", func() bool { return p.Count(`SELECT count(*) FROM counters WHERE n = 2`) == 1 })
-	require.GreaterOrEqual(t, p.Lag(probeGroup, stateTopic.Name()), int64(2900), "no offset has passed the bulk")
+	return p.replica()
+}
+
+func TestChangeTakesEffectWhileTheConsumerIsBusyWithABulk(t *testing.T) {
+	t.Parallel()
+	// Behind the short bulk the consumer knows of little lag, as at the start of a long one.
+	for name, size := range map[string]int{"short": 600, "long": 3000} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			bulk := firstStates(size)
+			for i := range 100 { // A transaction's first hundred are no bulk yet.
+				bulk[i] = state{uuid.UUID{0: 1, 15: byte(i)}, 1}
+			}
+			var busy atomic.Bool
+			release := make(chan struct{})
+			p := startBehind(t, bulk, func(ctx context.Context, tx *postgres.Tx, messages []events.Message[state]) error {
+				for _, m := range messages {
+					if m.Event.Version == 1 && !m.Event.opens() {
+						busy.Store(true)
+						select {
+						case <-release:
+						case <-ctx.Done():
+						}
+					}
+					tx.Queue(`INSERT INTO counters AS c VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET n = greatest(c.n, excluded.n)`, m.Event.ID, m.Event.Version)
+				}
+				return nil
+			})
+			st.Eventually(t, "the consumer is busy", busy.Load)
+
+			p.publish(state{bulk[size-1].Key(), 2})
+			st.Eventually(t, "the change has taken effect", func() bool { return p.Count(`SELECT count(*) FROM counters WHERE n = 2`) == 1 })
+			require.GreaterOrEqual(t, p.Lag(probeGroup, stateTopic.Name()), int64(size-100), "no offset has passed the bulk")
+			close(release)
+
+			st.Eventually(t, "the bulk is consumed", func() bool { return p.Lag(probeGroup, stateTopic.Name()) == 0 })
+			require.Equal(t, size+1, p.Count(`SELECT sum(n) FROM counters`))
+		})
+	}
+}
+
+func TestConsumerStopsReadingAheadWhenABulkIsOver(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	p := startBehind(t, firstStates(3000), func(ctx context.Context, _ *postgres.Tx, messages []events.Message[state]) error {
+		if len(messages) > 100 {
+			select {
+			case <-release:
+			case <-ctx.Done():
+			}
+		}
+		return nil
+	})
+	var ahead, usualSince atomic.Int32
+	p.Broker.ControlKey(kmsg.Fetch.Int16(), func(r kmsg.Request) (kmsg.Response, error, bool) {
+		p.Broker.KeepControl()
+		for _, topic := range r.(*kmsg.FetchRequest).Topics {
+			if usualSince.Add(1); topic.Partitions[0].PartitionMaxBytes > 128<<10 { // Only the scout asks for more.
+				ahead.Add(1)
+				usualSince.Store(0)
+			}
+		}
+		return nil, nil, false
+	})
+	st.Eventually(t, "the consumer reads ahead", func() bool { return ahead.Load() > 0 })
 	close(release)
 
 	st.Eventually(t, "the bulk is consumed", func() bool { return p.Lag(probeGroup, stateTopic.Name()) == 0 })
-	require.Equal(t, 3001, p.Count(`SELECT sum(n) FROM counters`))
+	usualSince.Store(0)
+	st.Eventually(t, "only the reader fetches", func() bool { return usualSince.Load() >= 4 })
 }
 
 func (e state) opens() bool { return [15]byte(e.ID[:]) == [15]byte{0: 1} }

@@ -10,6 +10,9 @@ import (
 	"pin.example/libs/platform/kafka"
 )
 
+// backlogFrom is how many waiting records of a partition are a backlog.
+const backlogFrom = kafka.BatchSize / 2
+
 // gathering takes the records of a session's partitions in rounds. In a round a topic's partitions
 // share one transaction, since a stream spreads over them too thinly to fill one each.
 type gathering struct {
@@ -41,7 +44,7 @@ type part struct {
 // been applied, the reader delivers it alone: only that way finds the record at fault.
 func (g *gathering) take(ctx context.Context, r *reader, claim sarama.ConsumerGroupClaim, first *sarama.ConsumerMessage) (batch []*Delivery, applied bool) {
 	p := &part{reader: r, claim: claim, first: first}
-	if claim.HighWaterMarkOffset()-first.Offset >= kafka.BatchSize/2 { // A backlog never waits.
+	if claim.HighWaterMarkOffset()-first.Offset >= backlogFrom { // A backlog never waits.
 		g.brake.backlog.Store(true)
 		p.fill()
 		return p.batch, false

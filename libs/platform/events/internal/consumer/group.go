@@ -154,13 +154,15 @@ func (s *session) ConsumeClaim(group sarama.ConsumerGroupSession, claim sarama.C
 	}
 	var last *Delivery
 	for live := true; live; {
-		buffer := claim.Messages()
+		buffer, quiet := claim.Messages(), ahead.quiet()
 		if r.aside.full() {
-			buffer = nil
+			buffer, quiet = nil, nil
 		}
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-quiet:
+			ahead.recall()
 		case <-r.aside.retry:
 			live = r.retryAside(ctx, done)
 		case first, open := <-buffer:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/IBM/sarama"
 	"go.uber.org/zap"
@@ -15,8 +16,8 @@ import (
 	"pin.example/libs/platform/kafka"
 )
 
-// scoutFrom is the lag from which it pays to read ahead.
-const scoutFrom = 2 * kafka.BatchSize
+// quietAfter is how long a reader waits for a record before it takes a bulk for finished.
+const quietAfter = time.Second
 
 // scout reads on through a partition whose reader is busy with a bulk, and applies the snapshots that
 // are no part of one. The highest version wins, so that is safe. It stores no offset and buries
@@ -29,15 +30,16 @@ type scout struct {
 	running sync.WaitGroup
 }
 
-// follow sends the scout out or calls it back, as the reader takes a batch.
+// follow sends the scout out or calls it back, as the reader takes a batch. The partition's end is
+// as old as the last fetch, so amid a bulk a small lag does not show that the reader keeps up.
 func (s *scout) follow(ctx context.Context, batch []*Delivery, end int64) {
 	last := batch[len(batch)-1].record
 	s.passed.Store(last.Offset)
-	switch lag := end - last.Offset - 1; {
-	case lag <= 0:
+	bulk := slices.ContainsFunc(batch, func(d *Delivery) bool { return message.IsBulk(d.ID) })
+	switch {
+	case !bulk && last.Offset+1 >= end:
 		s.recall()
-	case s.stop == nil && lag >= scoutFrom && s.reader.Topic.Versioned() &&
-		slices.ContainsFunc(batch, func(d *Delivery) bool { return message.IsBulk(d.ID) }):
+	case bulk && s.stop == nil && end-batch[0].record.Offset >= backlogFrom && s.reader.Topic.Versioned():
 		ctx, s.stop = context.WithCancel(ctx)
 		s.running.Go(func() {
 			for failures := 1; ctx.Err() == nil; failures++ {
@@ -48,6 +50,14 @@ func (s *scout) follow(ctx context.Context, batch []*Delivery, end int64) {
 			}
 		})
 	}
+}
+
+// quiet fires if the scout is out and the reader has had nothing to do for a while.
+func (s *scout) quiet() <-chan time.Time {
+	if s.stop == nil {
+		return nil
+	}
+	return time.After(quietAfter)
 }
 
 func (s *scout) recall() {

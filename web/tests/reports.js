@@ -52,6 +52,17 @@ test('the reports show the demo’s year to a head of sales, and their own share
   assert.match(await saved(agent, agent.button('Export to Excel')), /Northern Park.*Demo Agent/);
 });
 
+test('a new plan is for the report’s month, whatever the viewer’s clock says', async (t) => {
+  const visitor = await Visitor.arrive(t, await demoHead(), '#/deals');
+  await visitor.page.route('**/reports/sales?*', async (route) => {
+    const report = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...report, today: '2021-05-31' } });
+  });
+  await visitor.go('#/reports');
+  await visitor.press('Set a plan');
+  assert.equal(await visitor.page.getByRole('dialog').getByLabel('Month').inputValue(), '2021-05');
+});
+
 test('a head of sales sets a plan and the time zone, and exports deals and payments', async (t) => {
   const { manager, flat } = await building('Ledger Lane');
   const sold = await deal(manager, flat(1), '=1+1', 'Book');

@@ -10,15 +10,16 @@ import { NumberField, Select } from '../ui/fields';
 import { Panel, Table } from '../ui/layout';
 import { Loaded } from '../ui/loading';
 import { count } from './charts';
-import { monthFromNow, monthName, useQuestion } from './question';
+import { monthAfter, monthName, useQuestion } from './question';
 
 type Plan = Schemas['SalesPlan'];
 
-export function Plans() {
+/** today is the report's: the viewer's own time zone may be in another month. */
+export function Plans({ today }: { today: string }) {
   const mayPlan = useHeadRight() || is('AgencyManager');
   const query = useGet('/reports/plans', useQuestion().scope);
   return (
-    <Panel title={t('Monthly plans')} actions={mayPlan && <SetPlan />}>
+    <Panel title={t('Monthly plans')} actions={mayPlan && <SetPlan today={today} />}>
       {is('DeveloperManager') && <HeadNotice />}
       <Loaded query={query}>
         {({ items }) =>
@@ -36,7 +37,7 @@ export function Plans() {
                   t('Action'),
                   (plan) => (
                     <div className="row">
-                      <SetPlan plan={plan} />
+                      <SetPlan today={today} plan={plan} />
                       <Confirm
                         title={t('Delete the plan')}
                         button={t('Delete')}
@@ -65,10 +66,10 @@ export function Plans() {
 const subjectOf = ({ month, projectName }: Plan) =>
   `${monthName(month)} · ${projectName ?? t('The whole company')}`;
 
-function SetPlan({ plan }: { plan?: Plan }) {
+function SetPlan({ today, plan }: { today: string; plan?: Plan }) {
   const projects = useAll('/projects', {}).data?.filter(develops) ?? [];
   const { projectId: shown } = useQuestion().scope;
-  const months = Array.from({ length: 37 }, (_, i) => monthFromNow(i - 12));
+  const months = Array.from({ length: 37 }, (_, i) => monthAfter(today, i - 12));
   return (
     <Ask
       title={plan ? t('Change the plan') : t('Set a plan')}
@@ -76,7 +77,7 @@ function SetPlan({ plan }: { plan?: Plan }) {
       verb={t('Save')}
       draft={`sales-plan/${plan?.month}/${plan?.projectId}`}
       initial={{
-        month: plan?.month ?? monthFromNow(0),
+        month: plan?.month ?? monthAfter(today, 0),
         projectId: (plan ? plan.projectId : projects.find(({ id }) => id === shown)?.id) ?? '',
         deals: plan?.deals ?? null,
         revenueKopecks: plan?.revenueKopecks ?? null,

@@ -66,7 +66,7 @@ export function Sales() {
               tableOpen
             />
           </Panel>
-          {is(...MANAGERS) && <Plans />}
+          {is(...MANAGERS) && <Plans today={today} />}
           <Zone timeZone={timeZone} />
         </>
       )}

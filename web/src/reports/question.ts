@@ -19,9 +19,9 @@ type Period = keyof typeof PERIODS;
 /** Whether the user reads a developer's reports, and not a seller's. */
 export const ofDeveloper = () => is('DeveloperManager', 'PinEmployee');
 
-/** The month so many after the present one, as 2027-03. */
-export function monthFromNow(months: number) {
-  const first = new Date(`${wallClock(new Date().toISOString()).slice(0, 7)}-01`);
+/** The month so many after that of a day, as 2027-03. */
+export function monthAfter(day: string, months: number) {
+  const first = new Date(`${day.slice(0, 7)}-01`);
   first.setUTCMonth(first.getUTCMonth() + months);
   return first.toISOString().slice(0, 7);
 }
@@ -32,7 +32,8 @@ const typed = (day = '') => (day >= '2000' ? day : undefined);
 export function useQuestion() {
   const [search] = useAddress();
   const whose = { companyId: is('PinEmployee') ? search.company : undefined };
-  const days = { ...whose, from: typed(search.from) ?? `${monthFromNow(-11)}-01`, to: typed(search.to) };
+  const from = typed(search.from) ?? `${monthAfter(wallClock(new Date().toISOString()), -11)}-01`;
+  const days = { ...whose, from, to: typed(search.to) };
   return {
     whose,
     days,

@@ -59,7 +59,7 @@ func installRelease(t *testing.T, p *stack.Probe) {
 }
 
 func upgradeUnderLoad(t *testing.T, p *stack.Probe) {
-	underLoad(t, p, func() { require.NoError(t, deploy(t, current)) })
+	underLoad(t, p, everyPage, func() { require.NoError(t, deploy(t, current)) })
 	requireImages(t, current)
 }
 
@@ -126,7 +126,7 @@ func helmTest(t *testing.T, p *stack.Probe) {
 }
 
 func replacePods(t *testing.T, p *stack.Probe) {
-	l := underLoad(t, p, func() {
+	l := underLoad(t, p, []string{"/api/v1/deals", "/api/v1/projects", "/api/v1/rewards/accruals"}, func() {
 		run(t, "kubectl", "delete", "pods", podsOf(t, contracts.CRM)[0].Metadata.Name, podsOf(t, contracts.Rewards)[0].Metadata.Name)
 		awaitPods(t)
 		before := podsOf(t, contracts.CRM, contracts.Chessboard)

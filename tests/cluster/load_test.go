@@ -16,14 +16,15 @@ import (
 	"pin.example/tests/stack"
 )
 
-// pages has one for each of the first release's Deployments.
-var pages = []string{
+// everyPage has one for each of the first release's Deployments.
+var everyPage = []string{
 	"/", "/api/v1/projects", "/api/v1/deals", "/api/v1/favorites", "/api/v1/profile", "/api/v1/categories",
 	"/api/v1/notifications", "/api/v1/rewards/accruals", "/api/v1/activity",
 }
 
 // underLoad runs change amid clients that start before it and end after it. Each of their writes must then take effect once.
-func underLoad(t *testing.T, p *stack.Probe, change func()) *load.Load {
+// The node takes few reads, so they go only to the pages of the services that change disturbs.
+func underLoad(t *testing.T, p *stack.Probe, pages []string, change func()) *load.Load {
 	l := load.Start(t, p, load.Options{
 		Read: func(_ *testing.T, s *access.Scene, n int) {
 			s.As(access.Agent).Site(http.MethodGet, pages[n%len(pages)], nil).OK()

@@ -3,9 +3,12 @@
 package cluster
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -70,12 +73,16 @@ func importLargest(t *testing.T, p *stack.Probe) {
 	require.Equal(t, 64<<20, cgroupLimit(t, podsOf(t, contracts.Chessboard)[0]))
 	_, answer := importInto(p, file)
 	answer.Want(http.StatusBadGateway)
-	await(t, "the pod is restarted for its memory", func() error {
-		if c := podsOf(t, contracts.Chessboard)[0].Status.ContainerStatuses[0]; c.LastState.Terminated.Reason != "OOMKilled" {
+	await(t, "the pod is restarted", func() error {
+		if c := podsOf(t, contracts.Chessboard)[0].Status.ContainerStatuses[0]; c.RestartCount == 0 {
 			return fmt.Errorf("its status is %+v", c)
 		}
 		return nil
 	})
+	// A restarted pod's status can lack the reason, so the guest's kernel is the witness.
+	console, err := os.ReadFile(filepath.Join(work, "qemu-system-x86_64.log"))
+	require.NoError(t, err)
+	require.True(t, bytes.Contains(console, []byte("Memory cgroup out of memory: Killed process")), "the kernel killed nothing for its memory")
 
 	require.NoError(t, deploy(t, current, additions))
 	before := podsOf(t, contracts.Chessboard)

@@ -71,6 +71,7 @@ func importLargest(t *testing.T, p *stack.Probe) {
 	require.NoError(t, deploy(t, current, additions, "--values", write(t, "cramped.yaml",
 		`services: {chessboard: {resources: {requests: {memory: 64Mi}, limits: {memory: 64Mi}}, env: {GOMEMLIMIT: 512MiB}}}`)))
 	require.Equal(t, 64<<20, cgroupLimit(t, podsOf(t, contracts.Chessboard)[0]))
+	require.False(t, killedForMemory(t), "before the import")
 	_, answer := importInto(p, file)
 	answer.Want(http.StatusBadGateway)
 	await(t, "the pod is restarted", func() error {
@@ -79,10 +80,7 @@ func importLargest(t *testing.T, p *stack.Probe) {
 		}
 		return nil
 	})
-	// A restarted pod's status can lack the reason, so the guest's kernel is the witness.
-	console, err := os.ReadFile(filepath.Join(work, "qemu-system-x86_64.log"))
-	require.NoError(t, err)
-	require.True(t, bytes.Contains(console, []byte("Memory cgroup out of memory: Killed process")), "the kernel killed nothing for its memory")
+	require.True(t, killedForMemory(t))
 
 	require.NoError(t, deploy(t, current, additions))
 	before := podsOf(t, contracts.Chessboard)
@@ -96,6 +94,13 @@ func importLargest(t *testing.T, p *stack.Probe) {
 	after := podsOf(t, contracts.Chessboard)[0]
 	require.Equal(t, before[0].Metadata.Name, after.Metadata.Name)
 	require.Zero(t, after.Status.ContainerStatuses[0].RestartCount)
+}
+
+// killedForMemory asks the guest's kernel, since a restarted pod's status can lack the reason.
+func killedForMemory(t *testing.T) bool {
+	console, err := os.ReadFile(filepath.Join(work, "qemu-system-x86_64.log"))
+	require.NoError(t, err)
+	return bytes.Contains(console, []byte("Memory cgroup out of memory: Killed process"))
 }
 
 // cgroupLimit is the memory.max of a pod's container, which the kubelet reads from the kernel.

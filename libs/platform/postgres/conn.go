@@ -28,6 +28,7 @@ func (c connector) Connect(ctx context.Context) (driver.Conn, error) {
 	wrapped.pgx().TypeMap().RegisterType(&pgtype.Type{
 		Name: "timestamptz", OID: pgtype.TimestamptzOID, Codec: &pgtype.TimestamptzCodec{ScanLocation: time.UTC},
 	})
+	wrapped.pgx().TypeMap().RegisterType(&pgtype.Type{Name: "uuid", OID: pgtype.UUIDOID, Codec: uuidCodec{}})
 	return wrapped, nil
 }
 

@@ -3,6 +3,7 @@ package postgres_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"sync"
 	"sync/atomic"
@@ -197,6 +198,18 @@ func TestArrayTakesMoreValuesThanAStatementHasParameters(t *testing.T) {
 		postgres.Array([]string(nil)), postgres.Array(ids)).Scan(&got).Error)
 
 	require.Equal(t, []int{70_000, 1, 0}, []int{got.Total, got.Present, got.Empty})
+}
+
+func TestIDsArriveInEachForm(t *testing.T) {
+	db, id := withTable(t), uuid.New()
+	var got string
+
+	require.NoError(t, db.Tx(t.Context(), func(tx *postgres.Tx) error {
+		return tx.EachRow(`SELECT concat_ws(' ', $1::uuid, $2::uuid, $3::uuid IS NULL, $4::uuid, $5::text)`,
+			[]any{id, &id, (*uuid.UUID)(nil), id.String(), id}, []any{&got}, func() error { return nil })
+	}))
+
+	require.Equal(t, fmt.Sprintf("%[1]s %[1]s t %[1]s %[1]s", id), got)
 }
 
 func TestEachRowSeesItsTransactionAndQuotesNoValue(t *testing.T) {

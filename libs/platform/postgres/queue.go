@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"gorm.io/gorm"
@@ -13,6 +14,10 @@ import (
 // statement, Flush or COMMIT. That one returns their error, after which the transaction cannot commit.
 // What the arguments point to must not change until then.
 func (tx *Tx) Queue(query string, args ...any) {
+	if !strings.ContainsAny(query, "?@") { // gorm has nothing to fill in.
+		tx.push(nil, &pgx.QueuedQuery{SQL: query, Arguments: args})
+		return
+	}
 	tx.Later(func(db *gorm.DB) *gorm.DB { return db.Exec(query, args...) })
 }
 
@@ -51,6 +56,12 @@ func (tx *Tx) Forbid(refusal error, query string, args ...any) {
 // running. A kept plan may date from empty tables, so each statement should offer only one index.
 func (tx *Tx) PlanOnce() {
 	tx.push(nil, &pgx.QueuedQuery{SQL: `SELECT set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)`})
+}
+
+// PlanAsUsual ends PlanOnce.
+func (tx *Tx) PlanAsUsual() {
+	tx.Queue(`SET LOCAL plan_cache_mode TO DEFAULT`)
+	tx.Queue(`SET LOCAL enable_seqscan TO DEFAULT`)
 }
 
 func (tx *Tx) enqueue(build func(db *gorm.DB) *gorm.DB) (*pgx.QueuedQuery, *gorm.DB) {

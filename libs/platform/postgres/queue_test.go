@@ -128,3 +128,17 @@ func TestValuesAreTheSameBehindAQueue(t *testing.T) {
 	}))
 	require.Equal(t, read[1], read[0])
 }
+
+func TestPlanAsUsualEndsPlanOnce(t *testing.T) {
+	require.NoError(t, withTable(t).Tx(t.Context(), func(tx *postgres.Tx) error {
+		planning := func() (settings string) {
+			require.NoError(t, tx.Raw(`SELECT current_setting('plan_cache_mode') || ' ' || current_setting('enable_seqscan')`).Scan(&settings).Error)
+			return settings
+		}
+		tx.PlanOnce()
+		require.Equal(t, "force_generic_plan off", planning())
+		tx.PlanAsUsual()
+		require.Equal(t, "auto on", planning())
+		return nil
+	}))
+}

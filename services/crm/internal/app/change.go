@@ -116,15 +116,18 @@ func lockDeal(tx *postgres.Tx, caller auth.Caller, id uuid.UUID, read reader) (*
 		}
 	)
 	erasure.RefuseLater(tx, caller.UserID)
+	// Once the tables have grown, PostgreSQL would plan these two anew for thousands of calls. IS TRUE leaves it only the index of ids.
+	tx.PlanOnce()
 	readLater(tx, &units, `SELECT `+unitColumns+` FROM units
-		WHERE id = ANY((SELECT `+bundledUnits+` FROM deals WHERE id = ? AND ?)::uuid[]) ORDER BY id FOR NO KEY UPDATE`, id, partyTo(caller))
+		WHERE id = ANY((SELECT `+bundledUnits+` FROM deals WHERE id = ? AND (?) IS TRUE)::uuid[]) ORDER BY id FOR NO KEY UPDATE`, id, partyTo(caller))
 	readLater(tx, &row, `SELECT `+storedColumns+`, unit_details.kind, unit_details.section, own.external_id,
 			coalesce(leads.name, (SELECT name FROM users WHERE id = leads.user_id)) AS lead_name,
 			EXISTS (SELECT FROM erased_users WHERE user_id = coalesce(deals.buyer_user_id, leads.user_id)) AS buyer_erased,
 			NOT EXISTS (SELECT FROM deals AS waiting WHERE property_object_id = deals.property_object_id AND queue_ticket IS NOT NULL) AS nobody_waits,
 			(SELECT only_developer_cancels_sale FROM booking_rules WHERE tenant_id = deals.tenant_id) AS sale_is_developers
 		FROM deals JOIN leads ON leads.id = deals.lead_id `+joinDetails+` LEFT JOIN unit_details ON unit_details.id = deals.property_object_id
-		`+joinExternalID+` WHERE deals.id = ? AND ?`, ownerOf(caller), id, partyTo(caller))
+		`+joinExternalID+` WHERE deals.id = ? AND (?) IS TRUE`, ownerOf(caller), id, partyTo(caller))
+	tx.PlanAsUsual()
 	if read != nil {
 		read(tx, id)
 	}

@@ -136,7 +136,7 @@ func deriveHolds(tx *postgres.Tx, ids []uuid.UUID) (map[uuid.UUID]derived, error
 
 // setHolds writes the holds that have changed. A unit's snapshot continues the trace in causes.
 func (a *App) setHolds(tx *postgres.Tx, units []domain.Unit, holds map[uuid.UUID]derived, causes map[uuid.UUID]context.Context) error {
-	var versioned []domain.Unit
+	var changed, versioned []domain.Unit
 	for _, u := range units {
 		d, wasSold := holds[u.ID], u.Hold == contracts.HoldSold
 		newVersion, differs := u.SetHold(d.Hold, d.HoldDealID, tx.Now())
@@ -150,8 +150,7 @@ func (a *App) setHolds(tx *postgres.Tx, units []domain.Unit, holds map[uuid.UUID
 			tx.Queue(`DELETE FROM promoted_prices WHERE id = $1`, u.ID)
 		}
 		if differs {
-			tx.Queue(`UPDATE property_objects SET hold = $2, hold_deal_id = $3, status = $4, version = $5, updated_at = $6 WHERE id = $1`,
-				u.ID, u.Hold, u.HoldDealID, u.Status(), u.Version, u.UpdatedAt)
+			changed = append(changed, u)
 		}
 		if newVersion {
 			if err := a.bus.Publish(causes[u.ID], tx, unitSnapshot(u, d.project)); err != nil {
@@ -160,8 +159,25 @@ func (a *App) setHolds(tx *postgres.Tx, units []domain.Unit, holds map[uuid.UUID
 			versioned = append(versioned, u)
 		}
 	}
+	writeHolds(tx, changed)
 	writeHistory(tx, domain.SourceCRM, versioned)
 	return nil
+}
+
+// writeHolds is one statement, since the search's trigger costs more for each statement than for each row.
+func writeHolds(tx *postgres.Tx, units []domain.Unit) {
+	if len(units) == 0 {
+		return
+	}
+	tx.Queue(`UPDATE property_objects SET (hold, hold_deal_id, status, version, updated_at) = (
+			SELECT ($2::text[])[i], ($3::uuid[])[i], ($4::text[])[i], ($5::bigint[])[i], ($6::timestamptz[])[i] FROM array_position($1::uuid[], id) AS i)
+		WHERE id = ANY($1::uuid[])`,
+		postgres.Column(units, unitID),
+		postgres.Column(units, func(u domain.Unit) string { return string(u.Hold) }),
+		postgres.Column(units, func(u domain.Unit) *uuid.UUID { return u.HoldDealID }),
+		postgres.Column(units, func(u domain.Unit) string { return string(u.Status()) }),
+		postgres.Column(units, func(u domain.Unit) int64 { return u.Version }),
+		postgres.Column(units, func(u domain.Unit) time.Time { return u.UpdatedAt }))
 }
 
 // Holds lists the units that deals hold, by id.

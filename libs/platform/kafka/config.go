@@ -65,6 +65,8 @@ func (s Settings) Config(clientID string) (*sarama.Config, error) {
 	if s.CommitInterval > 0 {
 		c.Consumer.Offsets.AutoCommit.Interval = s.CommitInterval
 	}
+	// Fetches that find nothing are most of a quiet broker's work. But a commit or a rebalance can queue behind one.
+	c.Consumer.MaxWaitTime = min(max(s.CommitInterval, 500*time.Millisecond), time.Second)
 	// A partition that is busy for longer than this drops out of the fetch and rejoins after a delay.
 	c.Consumer.MaxProcessingTime = time.Second
 	// Under an eager strategy a rebalance cancels the session's context, which ends a retry loop.

@@ -29,7 +29,7 @@ type Settings struct {
 	PollInterval time.Duration `env:"OUTBOX_POLL_INTERVAL" envDefault:"2s"`
 	// Gather is the mean time between two rounds of the relay, or of a consumer group, while a
 	// stream of events lasts. When idle, both work at once.
-	Gather time.Duration `env:"EVENTS_GATHER" envDefault:"200ms"`
+	Gather time.Duration `env:"EVENTS_GATHER" envDefault:"600ms"`
 	// InboxRetention must exceed the topics' retention plus the time that a dead letter may wait.
 	InboxRetention time.Duration `env:"INBOX_RETENTION" envDefault:"840h"`
 }

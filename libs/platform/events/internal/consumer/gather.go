@@ -3,15 +3,21 @@ package consumer
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/IBM/sarama"
 
+	"pin.example/libs/platform/backoff"
 	"pin.example/libs/platform/events/internal/pace"
 	"pin.example/libs/platform/kafka"
 )
 
-// backlogFrom is how many waiting records of a partition are a backlog.
-const backlogFrom = kafka.BatchSize / 2
+const (
+	// backlogFrom is how many waiting records of a partition are a backlog.
+	backlogFrom = kafka.BatchSize / 2
+	// handOver is how long sarama may take to hand over one fetch, which it does partition by partition.
+	handOver = time.Millisecond
+)
 
 // gathering takes the records of a session's partitions in rounds. In a round a topic's partitions
 // share one transaction, since a stream spreads over them too thinly to fill one each.
@@ -53,6 +59,7 @@ func (g *gathering) take(ctx context.Context, r *reader, claim sarama.ConsumerGr
 	if opened {
 		g.brake.apply(g.pace.Rest())
 		g.pace.Wait(ctx, g.arrived)
+		backoff.Sleep(ctx, min(handOver, g.pace.Gap))
 		g.close(ctx)
 	}
 	<-next.closed

@@ -21,13 +21,27 @@ type Pace struct {
 	paid time.Time
 	// inVain is whether the last wait gathered nothing.
 	inVain bool
+	// last is when the last batch went.
+	last time.Time
 }
 
 // Rest is how long Wait would sleep now, if it is positive.
-func (p *Pace) Rest() time.Duration { return max(0, time.Until(p.paid)) - burst*p.Gap }
+func (p *Pace) Rest() time.Duration {
+	if p.idle() {
+		return 0
+	}
+	return max(0, time.Until(p.paid)) - burst*p.Gap
+}
+
+// idle holds between the batches of a loop upstream, so what that one has gathered does not wait again.
+func (p *Pace) idle() bool { return time.Since(p.last) >= p.Gap/2 }
 
 // Wait comes before each batch. arrived counts the events that have come so far.
 func (p *Pace) Wait(ctx context.Context, arrived func() int64) {
+	defer func() { p.last = time.Now() }()
+	if p.idle() {
+		return
+	}
 	if now := time.Now(); p.paid.Before(now) {
 		p.paid = now
 	}
@@ -41,7 +55,7 @@ func (p *Pace) Wait(ctx context.Context, arrived func() int64) {
 		}
 	}
 	// One stream reaches many services together. At equal gaps they would all wake together too, again and again.
-	p.paid = p.paid.Add(p.Gap/2 + rand.N(p.Gap+1))
+	p.paid = p.paid.Add(p.Gap*7/8 + rand.N(p.Gap/4+1))
 }
 
 // Within waits for work, but no longer than ctx. It bounds sarama's calls, which take no context

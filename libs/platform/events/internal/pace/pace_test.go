@@ -22,8 +22,8 @@ func TestOnlyAStreamIsGathered(t *testing.T) {
 		}
 		stream, quiet := func() int64 { return time.Now().UnixMilli() }, func() int64 { return 0 }
 
-		// Gaps are from a half to one and a half, so a burst has between these many batches.
-		const fewest, most = 1 + 2*burst/3, 1 + 2*burst
+		// Gaps vary by an eighth, so a burst has between these many batches.
+		const fewest, most = 1 + 8*burst/9, 3 + 8*burst/7
 
 		require.Zero(t, waits(fewest, stream), "a burst goes at once")
 		waits(most, stream)
@@ -31,9 +31,16 @@ func TestOnlyAStreamIsGathered(t *testing.T) {
 		for range 10_000 {
 			gaps = append(gaps, waits(1, stream))
 		}
-		require.InDelta(t, 0.55, slices.Min(gaps).Seconds(), 0.05, "gaps vary, so that loops fall out of step")
-		require.InDelta(t, 1.45, slices.Max(gaps).Seconds(), 0.05)
+		require.InDelta(t, 0.88, slices.Min(gaps).Seconds(), 0.01, "gaps vary, so that loops fall out of step")
+		require.InDelta(t, 1.12, slices.Max(gaps).Seconds(), 0.01)
 		require.InEpsilon(t, 10_000, waits(10_000, stream).Seconds(), 0.03, "on average a batch goes per gap")
+		for range 100 {
+			<-time.After(600 * time.Millisecond)
+			require.Zero(t, waits(1, stream), "what a loop upstream has gathered does not wait again")
+		}
+		waits(2*most, stream)
+		<-time.After(400 * time.Millisecond)
+		require.Positive(t, waits(1, stream), "less than half a gap is no lull")
 		<-time.After(3 * time.Second)
 		require.Zero(t, waits(2, stream))
 		require.Positive(t, waits(5, stream), "a lull saves up only its own length")

@@ -44,8 +44,10 @@ type lab struct {
 
 func newLab(t *testing.T, settings kafka.Settings, report func(Row)) *lab {
 	l := &lab{T: t, kafka: settings, report: report}
+	config := l.kafkaConfig()
+	config.Version = sarama.V3_0_0_0 // It can ask for many groups' offsets at once.
 	var err error
-	l.client, err = sarama.NewClient(settings.Brokers, l.kafkaConfig())
+	l.client, err = sarama.NewClient(settings.Brokers, config)
 	require.NoError(l, err)
 	l.admin, err = sarama.NewClusterAdminFromClient(l.client)
 	require.NoError(l, err)
@@ -64,20 +66,27 @@ func newLab(t *testing.T, settings kafka.Settings, report func(Row)) *lab {
 	return l
 }
 
-// besideRelease measures the working tree, and then the last release if the row is wanted. Each has
-// its own topics and databases.
-func (l *lab) besideRelease(row, unit string, target Target, measure func(*lab) []float64) {
+// besideRelease measures the working tree, and then the last release if the row is wanted, for so many
+// turns. Each measurement has its own topics and databases.
+func (l *lab) besideRelease(row, unit string, target Target, turns int, measure func(*lab) []float64) {
 	var ours, released []float64
-	if !l.Run("working-tree", func(t *testing.T) { ours = measure(newLab(t, l.kafka, l.report)) }) || !isChosen(row) {
-		return
+	side := func(name, bin string, figures *[]float64) {
+		if !l.Run(name, func(t *testing.T) {
+			own := newLab(t, l.kafka, l.report)
+			own.bin = bin
+			*figures = append(*figures, measure(own)...)
+		}) {
+			l.FailNow()
+		}
 	}
-	if l.Run("release", func(t *testing.T) {
-		old := newLab(t, l.kafka, func(Row) {})
-		var err error
-		old.bin, err = stack.ReleaseBinaries(t.Context())
-		require.NoError(t, err)
-		released = measure(old)
-	}) {
+	for range turns {
+		if side("working-tree", "", &ours); isChosen(row) {
+			bin, err := stack.ReleaseBinaries(l.Context())
+			require.NoError(l, err)
+			side("release", bin, &released)
+		}
+	}
+	if isChosen(row) {
 		l.report(Compare(row, unit, target, ours, released))
 	}
 }

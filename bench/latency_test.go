@@ -25,15 +25,22 @@ type object = map[string]any
 type resource struct{ ID, Status string }
 
 func cancellations(l *lab) {
-	l.besideRelease("cpu-vs-release", "ms", Target{AtMost: 1.0 / 2}, cancelDeals)
+	var latency []float64
+	l.besideRelease("cpu-vs-release", "ms", Target{AtMost: 1.0 / 2}, runs, func(side *lab) []float64 {
+		cost, p99 := cancelDeals(side)
+		if side.bin == "" {
+			latency = append(latency, Quantile(p99, 0.5))
+		}
+		return []float64{Quantile(cost, 0.5)}
+	})
+	l.report(Compare("latency-vs-deadline", "ms", Target{AtMost: 1.0 / 600}, latency, []float64{milliseconds(time.Minute)}))
 }
 
 // cancelDeals cancels booked deals with every service running, and times each until Kafka has the
 // snapshot of its free flat. It returns each run's processor time for one cancellation, in all the
-// services, PostgreSQL and the broker.
-func cancelDeals(l *lab) (cost []float64) {
-	// The broker's compiler takes about three runs to settle.
-	const perSecond, warmUps = 100, 3
+// services, PostgreSQL and the broker, and its p99.
+func cancelDeals(l *lab) (cost, p99 []float64) {
+	const perSecond, warmUps = 100, 1
 	n, p := scaled(1000), l.start()
 	manager := issuer.User{ID: uuid.New(), Role: string(contracts.RoleDeveloperManager), CompanyID: uuid.New()}
 	board, crm := p.as(manager, contracts.Chessboard), p.as(manager, contracts.CRM)
@@ -43,7 +50,6 @@ func cancelDeals(l *lab) (cost []float64) {
 		p.db(service).rest()
 	}
 	freed := watchFreed(l, flats)
-	var p99 []float64
 	for run := range warmUps + runs {
 		cpu := watchCPU()
 		took := l.paced(n, perSecond, func(i int) error {
@@ -67,14 +73,7 @@ func cancelDeals(l *lab) (cost []float64) {
 		}
 	}
 	require.Equal(l, len(flats), p.db(contracts.Chessboard).count(`SELECT count(*) FROM property_objects WHERE status = 'Free'`))
-	l.report(Compare("latency-vs-deadline", "ms", Target{AtMost: 1.0 / 600}, p99, []float64{milliseconds(time.Minute)}))
-	return cost
-}
-
-func (p *platform) catchUp() {
-	for service := range p.Databases {
-		p.lab.await(service+" has caught up", func() bool { return p.lab.lag(service) == 0 })
-	}
+	return cost, p99
 }
 
 func bookFlats(p *platform, board, crm apiclient.Client, n int) (flats, deals []resource) {

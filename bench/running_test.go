@@ -59,7 +59,9 @@ func serviceMemory(l *lab) {
 
 // steady adds and removes favourites at a fixed rate, with all services running. Each change passes
 // through user-activity to crm.
-func steady(l *lab) { l.besideRelease("steady-vs-release", "ms", Target{AtMost: 1.0 / 5}, steadyRun) }
+func steady(l *lab) {
+	l.besideRelease("steady-vs-release", "ms", Target{AtMost: 1.0 / 5}, 1, steadyRun)
+}
 
 // steadyRun returns the p99 of each period.
 func steadyRun(l *lab) (p99 []float64) {

@@ -166,27 +166,6 @@ func (l *lab) produce(topic *contracts.Topic, n int, event func(i int) (id, key 
 	}
 }
 
-// lag is how many records a service has not committed, over all of its topics. The release may
-// read fewer than the registry lists.
-func (l *lab) lag(service string) (n int) {
-	for _, topic := range contracts.Topics() {
-		for _, consumer := range topic.Consumers {
-			if consumer.Service != service || l.bin != "" && len(l.group(topic.Group(service)).Members) == 0 {
-				continue
-			}
-			unread := l.tail(topic)
-			offsets, err := l.admin.ListConsumerGroupOffsets(topic.Group(service), nil)
-			require.NoError(l, err)
-			clear(unread.from)
-			for partition, block := range offsets.Blocks[topic.Name()] {
-				unread.from[partition] = max(0, block.Offset)
-			}
-			n += unread.length()
-		}
-	}
-	return n
-}
-
 func (l *lab) group(name string) *sarama.GroupDescription {
 	described, err := l.admin.DescribeConsumerGroups([]string{name})
 	require.NoError(l, err)

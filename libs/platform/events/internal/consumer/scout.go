@@ -16,8 +16,8 @@ import (
 	"pin.example/libs/platform/kafka"
 )
 
-// quietAfter is how long a reader waits for a record before it takes a bulk for finished.
-const quietAfter = time.Second
+// quietAfter is how long a reader waits for a record before it takes a bulk for finished. It outlasts an idle fetch.
+const quietAfter = 2 * time.Second
 
 // scout reads on through a partition whose reader is busy with a bulk, and applies the snapshots that
 // are no part of one. The highest version wins, so that is safe. It stores no offset and buries

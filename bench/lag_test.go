@@ -22,7 +22,7 @@ func (p *platform) catchUp() {
 	})
 }
 
-// lag counts the records past the services' stored offsets, in two requests.
+// lag counts the records past the services' stored offsets, in three requests.
 func (l *lab) lag(services ...string) (n int) {
 	groups, newest := l.subscriptions(services), map[string]map[int32]int64{}
 	if len(groups) == 0 {
@@ -70,13 +70,12 @@ func (l *lab) subscriptions(services []string) map[string]map[string][]int32 {
 			}
 		}
 	}
-	if l.bin != "" { // A release lacks the groups that came after it.
-		running, err := l.admin.DescribeConsumerGroups(slices.Collect(maps.Keys(groups)))
-		require.NoError(l, err)
-		for _, group := range running {
-			if len(group.Members) == 0 {
-				delete(groups, group.GroupId)
-			}
+	// A release lacks the groups that came after it. Both sides ask, so that it costs both the same.
+	running, err := l.admin.DescribeConsumerGroups(slices.Collect(maps.Keys(groups)))
+	require.NoError(l, err)
+	for _, group := range running {
+		if l.bin != "" && len(group.Members) == 0 {
+			delete(groups, group.GroupId)
 		}
 	}
 	return groups

@@ -29,7 +29,7 @@ func cancellations(l *lab) {
 	l.besideRelease("cpu-vs-release", "ms", Target{AtMost: 1.0 / 2}, runs, func(side *lab) []float64 {
 		cost, p99 := cancelDeals(side)
 		if side.bin == "" {
-			latency = append(latency, Quantile(p99, 0.5))
+			latency = append(latency, p99...)
 		}
 		return []float64{Quantile(cost, 0.5)}
 	})

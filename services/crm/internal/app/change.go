@@ -116,7 +116,7 @@ func lockDeal(tx *postgres.Tx, caller auth.Caller, id uuid.UUID, read reader) (*
 		}
 	)
 	erasure.RefuseLater(tx, caller.UserID)
-	// Once the tables have grown, PostgreSQL would plan these two anew for thousands of calls. IS TRUE leaves it only the index of ids.
+	// Once the tables have grown, PostgreSQL would plan these two anew for thousands of calls. IS TRUE keeps it off the parties' indexes.
 	tx.PlanOnce()
 	readLater(tx, &units, `SELECT `+unitColumns+` FROM units
 		WHERE id = ANY((SELECT `+bundledUnits+` FROM deals WHERE id = ? AND (?) IS TRUE)::uuid[]) ORDER BY id FOR NO KEY UPDATE`, id, partyTo(caller))

@@ -33,7 +33,7 @@ func (p *Pace) Rest() time.Duration {
 	return max(0, time.Until(p.paid)) - burst*p.Gap
 }
 
-// idle holds between the batches of a loop upstream, so what that one has gathered does not wait again.
+// idle holds between the batches of a single loop upstream, so what that one has gathered does not wait again.
 func (p *Pace) idle() bool { return time.Since(p.last) >= p.Gap/2 }
 
 // Wait comes before each batch. arrived counts the events that have come so far.

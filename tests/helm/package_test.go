@@ -20,10 +20,10 @@ const version = "v0.0.0-test"
 func programs() []string { return append(catalog.Names(), "console", "pin") }
 
 // devAndDemo runs `pin dev` and `pin demo` in an empty folder, away from the source.
-func devAndDemo(t *testing.T, pin string) {
+func devAndDemo(t *testing.T, pin string, settings ...string) {
 	address := freeAddress(t)
 	dev := exec.Command(pin, "dev", "--listen", address, "--kafka-listen", freeAddress(t))
-	dev.Dir = t.TempDir()
+	dev.Dir, dev.Env = t.TempDir(), append(os.Environ(), settings...)
 	serve(t, dev, syscall.SIGINT, func() error { return get(t, "http://"+address, "/readyz", nil) })
 	requireApp(t, address)
 	demo := exec.Command(pin, "demo", "--url", "http://"+address)
@@ -59,5 +59,5 @@ func TestPackageInstallsFromAClone(t *testing.T) {
 	output(t, command(t, "git", "clone", "--quiet", "file://"+repository, clone))
 	output(t, command(t, "make", "-C", clone, "install", "PREFIX="+prefix))
 	require.NoError(t, os.RemoveAll(clone))
-	devAndDemo(t, filepath.Join(prefix, "bin", "pin"))
+	devAndDemo(t, filepath.Join(prefix, "bin", "pin"), "PIN_EVENTS_GATHER=2s") // The demo's data must wait for replicas that lag.
 }

@@ -93,12 +93,16 @@ func (s *seeder) create(who apiclient.Client, path string, body any) string {
 
 // step moves something on.
 func (s *seeder) step(who apiclient.Client, path string, body any) {
-	s.send(who, http.MethodPost, path, body, nil)
-	s.passConflict()
+	s.passConflict(func() { s.send(who, http.MethodPost, path, body, nil) })
 }
 
-// passConflict forgets a conflict, which means that an interrupted load has come further already.
-func (s *seeder) passConflict() {
+// passConflict forgets a conflict of these requests, which means that an interrupted load has come
+// further already. An earlier error stays.
+func (s *seeder) passConflict(requests func()) {
+	if s.err != nil {
+		return
+	}
+	requests()
 	if p, ok := errors.AsType[*problem.Problem](s.err); ok && p.Status == http.StatusConflict {
 		s.err = nil
 	}

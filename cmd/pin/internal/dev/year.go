@@ -132,10 +132,18 @@ func (y *year) await(done func() bool) {
 	}
 }
 
-// post has keys of its own, which leaves the seeder's count as a release has it.
+// post has keys of its own, which leaves the seeder's count as a release has it. It waits while crm's
+// copy of a flat still says that it is sold.
 func (y *year) post(who apiclient.Client, path string, body, out any) {
 	y.posts++
-	y.send(who.WithHeader("Idempotency-Key", fmt.Sprint("demo-year-", y.posts)), http.MethodPost, path, body, out)
+	y.await(func() bool {
+		y.send(who.WithHeader("Idempotency-Key", fmt.Sprint("demo-year-", y.posts)), http.MethodPost, path, body, out)
+		if !isProblem(y.err, "CRM_PROPERTY_OBJECT_SOLD") {
+			return true
+		}
+		y.err = nil
+		return false
+	})
 }
 
 // story is one deal. Its fields are filled as its steps are taken.
@@ -170,17 +178,7 @@ func (y *year) apply(number int, by seller, flat string, part float64) *story {
 }
 
 func (y *year) book(d *story) {
-	y.then(d, 1, 6, func(string) {
-		// crm's copy of the flat may still say that it is sold.
-		y.await(func() bool {
-			y.post(d.seller.Client, d.path("/book"), nil, d)
-			if !isProblem(y.err, "CRM_PROPERTY_OBJECT_NOT_ON_SALE") {
-				return true
-			}
-			y.err, y.posts = nil, y.posts-1
-			return false
-		})
-	})
+	y.then(d, 1, 6, func(string) { y.post(d.seller.Client, d.path("/book"), nil, d) })
 }
 
 func (y *year) lose(d *story) {
@@ -198,13 +196,14 @@ func (y *year) win(d *story, undone bool) {
 		y.post(y.manager, d.path(kind), object{"amountKopecks": kopecks, "madeOn": today, "reference": fmt.Sprint("Payment order ", 1000+y.posts)}, nil)
 	}
 	y.then(d, 2, 8, func(today string) {
-		y.post(y.manager, d.path("/sell"), nil, nil)
-		signed, _ := time.Parse(time.DateOnly, today)
-		y.put(y.manager, d.path("/contract/details"), object{"number": fmt.Sprintf("ND-%03d", d.number), "signedOn": today})
-		y.put(y.manager, d.path("/schedule"), object{"instalments": []object{
-			{"dueOn": today, "amountKopecks": d.PriceKopecks / 5}, {"dueOn": signed.Add(21 * day).Format(time.DateOnly), "amountKopecks": d.PriceKopecks - d.PriceKopecks/5},
-		}})
-		y.passConflict()
+		y.passConflict(func() {
+			y.post(y.manager, d.path("/sell"), nil, nil)
+			signed, _ := time.Parse(time.DateOnly, today)
+			y.put(y.manager, d.path("/contract/details"), object{"number": fmt.Sprintf("ND-%03d", d.number), "signedOn": today})
+			y.put(y.manager, d.path("/schedule"), object{"instalments": []object{
+				{"dueOn": today, "amountKopecks": d.PriceKopecks / 5}, {"dueOn": signed.Add(21 * day).Format(time.DateOnly), "amountKopecks": d.PriceKopecks - d.PriceKopecks/5},
+			}})
+		})
 		pay("/payments", today, d.PriceKopecks/5)
 	})
 	y.then(d, 9, 20, func(today string) {
